@@ -1,0 +1,52 @@
+/* What the core lends to a component, and the Device that it lends it from. */
+#pragma once
+
+#include "graft/abi/base.h"
+
+enum { GRAFT_LOG_INFO = 0, GRAFT_LOG_WARNING = 1 };
+
+/* Pinned memory is host memory that the device can also read and write. */
+enum { GRAFT_DEVICE_MEMORY = 0, GRAFT_PINNED_MEMORY = 1 };
+
+/* One step of a parallel loop. Steps that run at once have different `worker`s, below `threads`. */
+typedef void (*GraftTask)(void* closure, int64_t index, int32_t worker);
+
+/* Outlives every component made with it. Its functions may be called from any thread. */
+typedef struct GraftContext {
+  size_t size;
+  void* core;
+  int32_t threads;
+  int32_t device; /* where arrays live: an ordinal, or GRAFT_HOST */
+  void* stream;   /* the vendor's own handle; null on the host */
+
+  /* Runs `task` for 0 .. count - 1, started in that order, and returns when all end. It nests. */
+  void (*parallel_for)(void* core, int64_t count, GraftTask task, void* closure);
+  void (*log)(void* core, int32_t level, const char* message);
+  /* Null unless the host wants timings. */
+  void (*add_time)(void* core, const char* phase, double seconds);
+
+  /* The Device's functions of the same names. A reader has no Device, and they fail there. */
+  GraftStatus (*allocate)(void* core, int64_t bytes, int32_t memory, void** pointer);
+  void (*release)(void* core, void* pointer, int32_t memory);
+  GraftStatus (*copy)(void* core, void* to, const void* from, int64_t bytes);
+  GraftStatus (*wait)(void* core);
+} GraftContext;
+
+/* A kind of device. After `open`, its functions may be called from several threads at once. */
+typedef struct GraftDeviceTable {
+  size_t size;
+  int32_t host_memory; /* nonzero if its memory is the host's */
+
+  /* Names each device, by ordinal; valid while the instance lives. Fails if there is no driver. */
+  GraftStatus (*list)(void* self, GraftStrings* names);
+  /* Binds the instance to one device, and gives the stream on which all its work is queued. */
+  GraftStatus (*open)(void* self, int32_t ordinal, void** stream);
+  /* The memory is aligned to 64 bytes, and not cleared. */
+  GraftStatus (*allocate)(void* self, int64_t bytes, int32_t memory, void** pointer);
+  /* Work that is already queued may go on using the memory. */
+  void (*release)(void* self, void* pointer, int32_t memory);
+  /* Queues a copy in any direction. A host source that is not pinned may be reused on return. */
+  GraftStatus (*copy)(void* self, void* to, const void* from, int64_t bytes);
+  /* Returns when all queued work has ended. */
+  GraftStatus (*wait)(void* self);
+} GraftDeviceTable;

@@ -1,0 +1,78 @@
+/* DMatrix: a table of features, read a page of rows at a time, with its labels and weights. */
+#pragma once
+
+#include "graft/abi/base.h"
+
+typedef struct GraftColumn {
+  const char* name;        /* empty if the columns have no names */
+  int32_t categorical;     /* if nonzero, each cell is a whole-numbered code */
+  GraftStrings categories; /* the name of each code; may be empty */
+} GraftColumn;
+
+/* Valid while the matrix lives. The arrays are float32, in host memory. */
+typedef struct GraftMatrixInfo {
+  size_t size;
+  int64_t rows;
+  int64_t entries; /* stored cells */
+  int64_t pages;
+  int64_t column_count;
+  const GraftColumn* columns;
+  GraftArray labels;       /* rows x targets, or none */
+  GraftStrings classes;    /* if not empty, each label is an index into these */
+  GraftArray weights;      /* rows x 1, or none */
+  GraftArray base_margins; /* rows x outputs, or none */
+} GraftMatrixInfo;
+
+enum { GRAFT_DENSE = 0, GRAFT_CSR = 1 };
+
+/* Consecutive rows, all on one device. NaN is a missing value. */
+typedef struct GraftPage {
+  size_t size;
+  int64_t first_row;
+  int64_t rows;
+  int32_t layout;
+  int32_t absent_is_zero; /* whether a cell that a CSR page leaves out is zero, or missing */
+  GraftArray values;      /* float32. Dense: rows x columns. CSR: entries x 1, contiguous */
+  GraftArray offsets;     /* CSR: int64, (rows + 1) x 1; where each row starts in `values` */
+  GraftArray indices;     /* CSR: int32, entries x 1; columns, rising within a row */
+} GraftPage;
+
+typedef struct GraftMatrixTable {
+  size_t size;
+  GraftStatus (*describe)(void* self, GraftMatrixInfo* info);
+  /* Pages are numbered in row order. A page is valid until a different one is read. */
+  GraftStatus (*read_page)(void* self, int64_t index, GraftPage* page);
+  /* The matrix in a layout that its maker and the caller both know by this name, or null. */
+  const void* (*native)(void* self, const char* layout);
+} GraftMatrixTable;
+
+typedef struct GraftMatrix {
+  void* self;
+  const GraftMatrixTable* table;
+} GraftMatrix;
+
+/* What a reader makes of a column of its file. */
+enum {
+  GRAFT_ROLE_FEATURE = 0, /* numbers or categories, as its cells suggest */
+  GRAFT_ROLE_NUMBER = 1,
+  GRAFT_ROLE_CATEGORY = 2,
+  GRAFT_ROLE_LABEL = 3,
+  GRAFT_ROLE_WEIGHT = 4,
+  GRAFT_ROLE_IGNORED = 5
+};
+
+typedef struct GraftColumnUse {
+  const char* name;
+  int32_t role;
+  int32_t optional; /* if zero, a file that names its columns must have this one */
+} GraftColumnUse;
+
+/* What a DMatrix is made from: another matrix, or a file. */
+typedef struct GraftMatrixRequest {
+  size_t size;
+  GraftMatrix source; /* null for a reader */
+  const char* path;   /* empty unless for a reader */
+  const GraftColumnUse* uses;
+  int64_t use_count;
+  int32_t other_role; /* of the columns that `uses` does not name */
+} GraftMatrixRequest;

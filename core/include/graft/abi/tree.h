@@ -1,0 +1,71 @@
+/* Trees, the TreeUpdater that grows them, and the Predictor that walks them. */
+#pragma once
+
+#include "graft/abi/base.h"
+#include "graft/abi/loss.h"
+#include "graft/abi/matrix.h"
+
+/* Arrays in host memory, with an item a node unless noted. Node 0 is the root.
+ *
+ * A missing value goes the way that `missing_left` says. A node that lists categories sends those
+ * right and the rest left. Any other sends a value left if it is below the threshold, an infinity
+ * counting as the largest or smallest float. */
+typedef struct GraftTree {
+  size_t size;
+  int32_t nodes;
+  int32_t output;      /* the first margin that the tree adds to */
+  int32_t leaf_size;   /* how many it adds to */
+  const int32_t* left; /* -1 at a leaf */
+  const int32_t* right;
+  const int32_t* feature;
+  const float* threshold;
+  const uint8_t* missing_left;
+  const int64_t* category_offsets; /* nodes + 1; where each node's list starts in `categories` */
+  const int32_t* categories;       /* rising within a node */
+  const float* values;             /* nodes x leaf_size. What a leaf adds; else the node's weight */
+  const float* gain;
+  const float* cover; /* the sum of Hessians */
+} GraftTree;
+
+/* One boosting round. The arrays are as in loss.h. Every row has a positive weight. */
+typedef struct GraftUpdate {
+  size_t size;
+  int64_t round;
+  GraftMatrix data; /* the same in each call to one instance */
+  GraftGradients gradients;
+  GraftArray margins; /* the updater adds each new tree's leaves to these */
+  void* sink;
+  GraftStatus (*add_tree)(void* sink, const GraftTree* tree);
+} GraftUpdate;
+
+typedef struct GraftUpdaterTable {
+  size_t size;
+  const char* input; /* the DMatrix through which it wants its data, or empty for the source */
+
+  GraftStatus (*update)(void* self, const GraftUpdate* update);
+} GraftUpdaterTable;
+
+typedef struct GraftForest {
+  size_t size;
+  const GraftTree* const* trees;
+  int64_t tree_count;
+  int32_t outputs;
+  int32_t link;
+  const float* base_scores; /* one an output, as an objective's `start` gives them */
+} GraftForest;
+
+typedef struct GraftPrediction {
+  size_t size;
+  const GraftPage* page; /* on the context's device */
+  GraftArray margins;    /* float32, page rows x outputs, any strides; on the same device */
+  int32_t accumulate;    /* add the trees to what is there, rather than to the base scores */
+  int32_t apply_link;    /* then turn margins into predictions; argmax writes the first column */
+} GraftPrediction;
+
+typedef struct GraftPredictorTable {
+  size_t size;
+  /* Takes these trees in place of any others, copying what it needs. */
+  GraftStatus (*load)(void* self, const GraftForest* forest);
+  /* Adds the trees in order, in float32. May be called from several threads at once. */
+  GraftStatus (*predict)(void* self, const GraftPrediction* prediction);
+} GraftPredictorTable;

@@ -1,0 +1,49 @@
+// The boosting loop.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "graft/dataset.h"
+#include "graft/host.h"
+#include "graft/model.h"
+#include "graft/parameters.h"
+#include "graft/scorer.h"
+
+namespace graft {
+
+struct Schedule {
+  int64_t rounds = 100;  // in all
+  // If positive, stop after this many rounds with no better score, by the last metric on the last
+  // validation set, and end the model at the best round.
+  int64_t early_stop = 0;
+  bool score_training = false;  // also score the training rows, as "train"
+  // Called after each round, with the number done.
+  std::function<void(int64_t rounds, std::span<const Score>)> on_round = {};
+};
+
+// 1. The constructor checks the parameters, bins the data and finds the starting score.
+// 2. AddValidation adds sets to score after each round.
+// 3. Train runs the rounds. A later call goes on from where the last one stopped.
+class GRAFT_API Booster {
+ public:
+  Booster(const Dataset& training, const Parameters& parameters, const Host& host = {});
+  ~Booster();
+
+  void AddValidation(const std::string& name, const Dataset& data);
+
+  Model Train(const Schedule& schedule);
+
+  // After all rounds so far: the training rows of positive weight x outputs, row by row.
+  std::vector<float> Margins() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace graft

@@ -1,0 +1,93 @@
+// DMatrix: a table of features, read a page of rows at a time, with its labels and weights.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graft/abi/matrix.h"
+#include "graft/view.h"
+
+namespace graft {
+
+struct Column {
+  std::string name = {};                     // empty if the columns have no names
+  bool categorical = false;                  // each cell is a whole-numbered code
+  std::vector<std::string> categories = {};  // the name of each code; may be empty
+
+  bool operator==(const Column&) const = default;
+};
+
+// What is known of each row beside its features. The views are of host memory.
+struct RowInfo {
+  View<const float> labels = {};          // rows x targets
+  std::vector<std::string> classes = {};  // if not empty, each label is an index into these
+  View<const float> weights = {};         // rows x 1; if empty, all are 1
+  View<const float> base_margins = {};    // rows x outputs; they replace the starting score
+};
+
+struct MatrixInfo : RowInfo {
+  int64_t rows = 0;
+  int64_t entries = 0;  // stored cells
+  int64_t pages = 1;
+  std::vector<Column> columns = {};
+};
+
+using Page = GraftPage;
+
+inline Page DensePage(View<const float> values, int64_t first_row = 0) {
+  return {sizeof(Page), first_row, values.rows(), GRAFT_DENSE, 0, values, {}, {}};
+}
+
+// `offsets` has an item for each row and one more.
+inline Page CsrPage(std::span<const int64_t> offsets, std::span<const int32_t> indices,
+                    std::span<const float> values, int64_t first_row = 0) {
+  return {sizeof(Page),
+          first_row,
+          std::ssize(offsets) - 1,
+          GRAFT_CSR,
+          0,
+          View(values.data(), std::ssize(values)),
+          View(offsets.data(), std::ssize(offsets)),
+          View(indices.data(), std::ssize(indices))};
+}
+
+// Readers, arrays in memory and each backend's binned form are all DMatrices. One that a plugin
+// registers is constructed from a MatrixRequest, which it must not keep.
+class DMatrix {
+ public:
+  virtual ~DMatrix() = default;
+
+  virtual const MatrixInfo& Info() const = 0;
+  // Pages are numbered in row order. A page is valid until a different one is read.
+  virtual Page ReadPage(int64_t index) = 0;
+  // The matrix in a layout that its maker and the caller both know by this name, or null.
+  virtual const void* Native(std::string_view /*layout*/) const { return nullptr; }
+};
+
+enum class Role : int32_t {
+  kFeature = GRAFT_ROLE_FEATURE,  // numbers or categories, as the cells suggest
+  kNumber = GRAFT_ROLE_NUMBER,
+  kCategory = GRAFT_ROLE_CATEGORY,
+  kLabel = GRAFT_ROLE_LABEL,
+  kWeight = GRAFT_ROLE_WEIGHT,
+  kIgnored = GRAFT_ROLE_IGNORED,
+};
+
+struct ColumnUse {
+  std::string name;
+  Role role = Role::kFeature;
+  bool optional = false;  // if not, a file that names its columns must have this one
+};
+
+// What a DMatrix is made from: another matrix, or a file and what to make of its columns.
+struct MatrixRequest {
+  DMatrix* source = nullptr;
+  std::string path = {};
+  std::vector<ColumnUse> uses = {};
+  Role other_role = Role::kFeature;  // of the columns that `uses` does not name
+};
+
+}  // namespace graft

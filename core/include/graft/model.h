@@ -1,0 +1,43 @@
+// A trained model, and its file: XGBoost's JSON.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graft/dmatrix.h"
+#include "graft/objective.h"
+#include "graft/parameters.h"
+#include "graft/tree.h"
+
+namespace graft {
+
+struct Model {
+  std::vector<Column> columns;
+  std::vector<std::string> classes;  // the label of each class; empty if labels are used as given
+  std::string objective;
+  Link link = Link::kIdentity;
+  std::vector<float> base_scores;  // one an output, as Objective::Start gives them
+  std::vector<Tree> trees;
+  std::vector<int64_t> round_offsets = {0};  // where each round starts in `trees`, and the end
+  Parameters parameters;  // those of training, but for the device, threads and backend
+  std::map<std::string, std::string> attributes;  // the host's own notes
+
+  bool operator==(const Model&) const = default;
+
+  int32_t outputs() const { return static_cast<int32_t>(base_scores.size()); }
+  int64_t rounds() const { return std::ssize(round_offsets) - 1; }
+};
+
+GRAFT_API std::string ToJson(const Model& model);
+// Checks every count and index, so that any model it returns is safe to walk.
+GRAFT_API Model ModelFromJson(std::string_view json);
+
+// Replaces the file whole, or leaves it as it was.
+GRAFT_API void Save(const Model& model, const std::filesystem::path& path);
+GRAFT_API Model LoadModel(const std::filesystem::path& path);
+
+}  // namespace graft

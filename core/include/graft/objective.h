@@ -1,0 +1,46 @@
+// Objective: the loss that training lowers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "graft/abi/loss.h"
+
+namespace graft {
+
+enum class Link : int32_t {
+  kIdentity = GRAFT_LINK_IDENTITY,
+  kLogistic = GRAFT_LINK_LOGISTIC,
+  kSoftmax = GRAFT_LINK_SOFTMAX,
+  kArgmax = GRAFT_LINK_ARGMAX,
+};
+
+enum class Labels : int32_t {
+  kReal = GRAFT_LABELS_REAL,
+  kBinary = GRAFT_LABELS_BINARY,
+  kClasses = GRAFT_LABELS_CLASSES,
+};
+
+struct ObjectiveTraits {
+  Link link = Link::kIdentity;
+  Labels labels = Labels::kReal;
+  const char* default_metric = "rmse";
+};
+
+using Rows = GraftRows;
+using Gradients = GraftGradients;
+
+// 1. Start checks the labels, and gives each output's starting score.
+// 2. Each round, Differentiate gives the loss's first two derivatives at the margins.
+//
+// A subclass states `static constexpr ObjectiveTraits kTraits`. abi/loss.h describes the arrays.
+// For a loss that takes one row at a time, <graft/sdk/row_objective.h> writes the subclass.
+class Objective {
+ public:
+  virtual ~Objective() = default;
+
+  virtual void Start(const Rows& rows, std::span<float> scores) = 0;
+  virtual void Differentiate(const Rows& rows, int64_t round, const Gradients& out) = 0;
+};
+
+}  // namespace graft

@@ -1,0 +1,37 @@
+// Predictor: walks trees.
+#pragma once
+
+#include <span>
+
+#include "graft/dmatrix.h"
+#include "graft/objective.h"
+#include "graft/tree.h"
+#include "graft/view.h"
+
+namespace graft {
+
+struct Forest {
+  std::span<const Tree> trees;
+  std::span<const float> base_scores;  // one an output, as Objective::Start gives them
+  Link link = Link::kIdentity;
+};
+
+// The page and the margins are on the context's device.
+struct Prediction {
+  Page page = {};
+  View<float> margins = {};  // page rows x outputs, with any strides
+  bool accumulate = false;   // add the trees to what is there, rather than to the base scores
+  bool apply_link = false;   // then turn margins into predictions; argmax writes the first column
+};
+
+// 1. Load lays out a forest: a whole model for serving, or one round's trees in training.
+// 2. Predict adds those trees, in order and in float32. Several threads may call it at once.
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+
+  virtual void Load(const Forest& forest) = 0;
+  virtual void Predict(const Prediction& prediction) const = 0;
+};
+
+}  // namespace graft

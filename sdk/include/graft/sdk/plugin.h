@@ -1,0 +1,122 @@
+// Makes a plugin from C++ classes. Once in each shared object:
+//
+//   GRAFT_PLUGIN(plugin) {
+//     plugin.Add<RowObjective<Huber>>({.name = "huber", .help = "The Huber loss."});
+//   }
+//
+// A class derives from Device, DMatrix, Objective, Metric, TreeUpdater or Predictor. Its
+// constructor takes a Context; then its `Options`, if it names such a type (see declarations.h);
+// then, for a DMatrix, a MatrixRequest.
+#pragma once
+
+#include <concepts>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "graft/abi.h"
+#include "graft/context.h"
+#include "graft/declarations.h"
+#include "graft/sdk/portable.h"
+#include "graft/sdk/tables.h"
+
+namespace graft {
+namespace bridge {
+
+template <class Options>
+Declarations Declare(Options& options) {
+  Declarations declarations;
+  if constexpr (requires { options.Declare(declarations); }) options.Declare(declarations);
+  return declarations;
+}
+
+template <class T, class... Request>
+std::unique_ptr<T> Construct(const GraftCreation& creation, const Request&... request) {
+  const Context context(creation.context);
+  if constexpr (requires { typename T::Options; }) {
+    typename T::Options options;
+    Declare(options).Assign(creation.values);
+    return std::make_unique<T>(context, options, request...);
+  } else {
+    return std::make_unique<T>(context, request...);
+  }
+}
+
+template <class T>
+std::unique_ptr<T> Create(const GraftCreation& creation) {
+  if constexpr (std::derived_from<T, DMatrix>) {
+    const GraftMatrixRequest& given = *creation.request;
+    std::optional<ImportedMatrix> source;
+    MatrixRequest request{.path = given.path, .other_role = Role{given.other_role}};
+    if (given.source.table != nullptr) request.source = &source.emplace(given.source);
+    for (const GraftColumnUse& use : std::span(given.uses, given.use_count)) {
+      request.uses.push_back({use.name, Role{use.role}, use.optional != 0});
+    }
+    return Construct<T>(creation, request);
+  } else {
+    return Construct<T>(creation);
+  }
+}
+
+template <class T>
+std::span<const GraftParameter> ParametersOf() {
+  if constexpr (requires { typename T::Options; }) {
+    static typename T::Options defaults;
+    static const Declarations declarations = Declare(defaults);
+    return declarations.parameters();
+  } else {
+    return {};
+  }
+}
+
+}  // namespace bridge
+
+// The strings must be static. abi/plugin.h describes the fields.
+struct Registration {
+  const char* name = "";
+  const char* aliases = "";
+  const char* device = GRAFT_DEVICE_KIND;
+  const char* help = "";
+};
+
+class Plugin {
+ public:
+  explicit Plugin(void (*describe)(Plugin&)) {
+    describe(*this);
+    for (const GraftComponent& component : components_) pointers_.push_back(&component);
+    abi_ = {sizeof abi_, GRAFT_ABI_VERSION, pointers_.data(), std::ssize(pointers_)};
+  }
+
+  template <class T>
+  void Add(const Registration& as) {
+    using Instance = bridge::Export<T>;
+    const std::span<const GraftParameter> parameters = bridge::ParametersOf<T>();
+    components_.push_back(
+        {sizeof(GraftComponent), Instance::kInterface, as.name, as.aliases, as.device, as.help,
+         parameters.data(), std::ssize(parameters), Instance::Table(),
+         [](const GraftCreation* creation, void** self) {
+           return Guard([&] { *self = new Instance{bridge::Create<T>(*creation)}; });
+         },
+         [](void* self) { delete static_cast<Instance*>(self); }});
+  }
+
+  const GraftPlugin* abi() const { return &abi_; }
+
+ private:
+  std::deque<GraftComponent> components_;
+  std::vector<const GraftComponent*> pointers_;
+  GraftPlugin abi_{};
+};
+
+}  // namespace graft
+
+// The descriptor is never destroyed, so that a host's static objects may outlive the plugin's.
+#define GRAFT_PLUGIN(plugin)                                                            \
+  static void GraftDescribePlugin(::graft::Plugin&);                                    \
+  extern "C" __attribute__((visibility("default"))) const GraftPlugin* graft_plugin() { \
+    static const auto* const described = new ::graft::Plugin(GraftDescribePlugin);      \
+    return described->abi();                                                            \
+  }                                                                                     \
+  static void GraftDescribePlugin([[maybe_unused]] ::graft::Plugin&(plugin))

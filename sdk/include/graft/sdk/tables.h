@@ -1,0 +1,166 @@
+// Turns a subclass of each abstract class into its C table. Authors need only plugin.h.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "graft/abi.h"
+#include "graft/device.h"
+#include "graft/matrix_bridge.h"
+#include "graft/metric.h"
+#include "graft/objective.h"
+#include "graft/predictor.h"
+#include "graft/status.h"
+#include "graft/tree_updater.h"
+
+namespace graft::bridge {
+
+// Export<T> is the instance behind a table's `self`: a T, and whatever its thunks must keep.
+template <class T>
+struct Export;
+
+template <class T>
+Export<T>& Self(void* self) {
+  return *static_cast<Export<T>*>(self);
+}
+
+template <std::derived_from<Device> T>
+struct Export<T> {
+  std::unique_ptr<T> object;
+  std::vector<std::string> names = {};
+  StringLists lists = {};
+
+  static constexpr int32_t kInterface = GRAFT_DEVICE;
+  static const void* Table() {
+    static constexpr GraftDeviceTable kTable{
+        sizeof(GraftDeviceTable),
+        T::kHostMemory,
+        [](void* self, GraftStrings* out) {
+          return Guard([&] {
+            Export& device = Self<T>(self);
+            if (device.names.empty()) device.names = device.object->List();
+            *out = device.lists.Add(device.names);
+          });
+        },
+        [](void* self, int32_t ordinal, void** stream) {
+          return Guard([&] { *stream = Self<T>(self).object->Open(ordinal); });
+        },
+        [](void* self, int64_t bytes, int32_t memory, void** pointer) {
+          return Guard([&] { *pointer = Self<T>(self).object->Allocate(bytes, memory); });
+        },
+        [](void* self, void* pointer, int32_t memory) {
+          Self<T>(self).object->Release(pointer, memory);
+        },
+        [](void* self, void* to, const void* from, int64_t bytes) {
+          return Guard([&] { Self<T>(self).object->Copy(to, from, bytes); });
+        },
+        [](void* self) { return Guard([&] { Self<T>(self).object->Wait(); }); }};
+    return &kTable;
+  }
+};
+
+template <std::derived_from<DMatrix> T>
+struct Export<T> : ExportedMatrix {
+  explicit Export(std::unique_ptr<T> matrix) : ExportedMatrix(*matrix), object(std::move(matrix)) {}
+
+  std::unique_ptr<T> object;
+
+  static constexpr int32_t kInterface = GRAFT_MATRIX;
+};
+
+template <std::derived_from<Objective> T>
+struct Export<T> {
+  std::unique_ptr<T> object;
+
+  static constexpr int32_t kInterface = GRAFT_OBJECTIVE;
+  static const void* Table() {
+    static constexpr GraftObjectiveTable kTable{
+        sizeof(GraftObjectiveTable),
+        static_cast<int32_t>(T::kTraits.link),
+        static_cast<int32_t>(T::kTraits.labels),
+        T::kTraits.default_metric,
+        [](void* self, const GraftRows* rows, float* scores) {
+          const std::span<float> out(scores, rows->margins.shape[1]);
+          return Guard([&] { Self<T>(self).object->Start(*rows, out); });
+        },
+        [](void* self, const GraftRows* rows, int64_t round, const GraftGradients* out) {
+          return Guard([&] { Self<T>(self).object->Differentiate(*rows, round, *out); });
+        }};
+    return &kTable;
+  }
+};
+
+template <std::derived_from<Metric> T>
+struct Export<T> {
+  std::unique_ptr<T> object;
+
+  static constexpr int32_t kInterface = GRAFT_METRIC;
+  static const void* Table() {
+    static constexpr GraftMetricTable kTable{
+        sizeof(GraftMetricTable), T::kHigherIsBetter,
+        [](void* self, const GraftRows* rows, double* score) {
+          return Guard([&] { *score = Self<T>(self).object->Evaluate(*rows); });
+        }};
+    return &kTable;
+  }
+};
+
+template <std::derived_from<TreeUpdater> T>
+struct Export<T> {
+  std::unique_ptr<T> object;
+  std::optional<ImportedMatrix> data = {};
+
+  void Update(const GraftUpdate& update) {
+    if (!data) data.emplace(update.data);
+    const Round round{update.round, &*data, update.gradients.gradients, update.gradients.hessians,
+                      update.margins};
+    for (const Tree& tree : object->Update(round)) {
+      const GraftTree view = tree.ToAbi();
+      Check(update.add_tree(update.sink, &view));
+    }
+  }
+
+  static constexpr int32_t kInterface = GRAFT_UPDATER;
+  static const void* Table() {
+    static constexpr GraftUpdaterTable kTable{
+        sizeof(GraftUpdaterTable), T::kInput, [](void* self, const GraftUpdate* update) {
+          return Guard([&] { Self<T>(self).Update(*update); });
+        }};
+    return &kTable;
+  }
+};
+
+template <std::derived_from<Predictor> T>
+struct Export<T> {
+  std::unique_ptr<T> object;
+
+  void Load(const GraftForest& forest) {
+    std::vector<Tree> trees;
+    for (const GraftTree* tree : std::span(forest.trees, forest.tree_count)) {
+      trees.push_back(Tree::FromAbi(*tree));
+    }
+    object->Load({trees, std::span(forest.base_scores, forest.outputs), Link{forest.link}});
+  }
+
+  static constexpr int32_t kInterface = GRAFT_PREDICTOR;
+  static const void* Table() {
+    static constexpr GraftPredictorTable kTable{
+        sizeof(GraftPredictorTable),
+        [](void* self, const GraftForest* forest) {
+          return Guard([&] { Self<T>(self).Load(*forest); });
+        },
+        [](void* self, const GraftPrediction* task) {
+          return Guard([&] {
+            Self<T>(self).object->Predict(
+                {*task->page, task->margins, task->accumulate != 0, task->apply_link != 0});
+          });
+        }};
+    return &kTable;
+  }
+};
+
+}  // namespace graft::bridge

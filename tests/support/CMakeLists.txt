@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_library(graft_test_support STATIC ${sources})
+target_include_directories(graft_test_support PUBLIC ..)
+target_link_libraries(graft_test_support PUBLIC Graft::graft GTest::gmock GTest::gtest_main)
+target_compile_definitions(graft_test_support PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
