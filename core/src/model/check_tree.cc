@@ -1,0 +1,105 @@
+#include "model/check_tree.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "fail.h"
+
+namespace graft {
+namespace {
+
+constexpr int32_t kCategoryLimit = 1 << 24;  // a float holds every whole number below this
+
+void CheckShape(const Tree& tree, int32_t outputs) {
+  const int64_t nodes = std::ssize(tree.left);
+  if (nodes == 0 || nodes > std::numeric_limits<int32_t>::max()) {
+    Fail("the tree has {} nodes", nodes);
+  }
+  if (tree.output < 0 || tree.leaf_size < 1 || int64_t{tree.output} + tree.leaf_size > outputs) {
+    Fail("the tree adds {} value(s) from output {}, but the model has {} output(s)", tree.leaf_size,
+         tree.output, outputs);
+  }
+  const auto expect = [&](const char* what, const auto& items, int64_t count) {
+    if (std::ssize(items) != count) {
+      Fail("the tree has {} nodes but {} {}", nodes, items.size(), what);
+    }
+  };
+  expect("right children", tree.right, nodes);
+  expect("features", tree.feature, nodes);
+  expect("thresholds", tree.threshold, nodes);
+  expect("missing directions", tree.missing_left, nodes);
+  expect("category offsets", tree.category_offsets, nodes + 1);
+  expect("values", tree.values, nodes * tree.leaf_size);
+  expect("gains", tree.gain, nodes);
+  expect("covers", tree.cover, nodes);
+  if (tree.category_offsets.front() != 0 || !std::ranges::is_sorted(tree.category_offsets) ||
+      tree.category_offsets.back() != std::ssize(tree.categories)) {
+    Fail("the tree's category offsets do not rise from 0 to {}", tree.categories.size());
+  }
+}
+
+void CheckSplit(const Tree& tree, int32_t node, int64_t columns) {
+  if (tree.feature[node] < 0 || tree.feature[node] >= columns) {
+    Fail("node {} splits on column {}, but the model has {} columns", node, tree.feature[node],
+         columns);
+  }
+  if (!std::isfinite(tree.threshold[node])) Fail("node {}'s threshold is not finite", node);
+  const std::span<const int32_t> categories = tree.Categories(node);
+  if (!categories.empty() &&
+      (categories.front() < 0 || categories.back() >= kCategoryLimit ||
+       std::ranges::adjacent_find(categories, std::greater_equal()) != categories.end())) {
+    Fail("node {}'s categories do not rise within 0 to {}", node, kCategoryLimit - 1);
+  }
+}
+
+void CheckLeafValues(const Tree& tree, int32_t node) {
+  const auto values =
+      std::span(tree.values).subspan(int64_t{node} * tree.leaf_size, tree.leaf_size);
+  for (const float value : values) {
+    if (!std::isfinite(value)) Fail("leaf {} has the value {}", node, value);
+  }
+}
+
+}  // namespace
+
+void CheckTree(const Tree& tree, int64_t columns, int32_t outputs) {
+  CheckShape(tree, outputs);
+
+  std::vector<bool> reached(tree.nodes());
+  reached[0] = true;
+  for (std::vector<int32_t> pending = {0}; !pending.empty();) {
+    const int32_t node = pending.back();
+    pending.pop_back();
+    if (tree.IsLeaf(node)) {
+      CheckLeafValues(tree, node);
+      continue;
+    }
+    CheckSplit(tree, node, columns);
+    for (const int32_t child : {tree.left[node], tree.right[node]}) {
+      if (child < 0 || child >= tree.nodes()) {
+        Fail("node {} has the child {}, but the tree has {} nodes", node, child, tree.nodes());
+      }
+      if (reached[child]) Fail("node {} is reached twice, the second time from {}", child, node);
+      reached[child] = true;
+      pending.push_back(child);
+    }
+  }
+
+  // Pruning leaves unreachable nodes behind, but only as leaves.
+  for (int32_t node = 0; node < tree.nodes(); ++node) {
+    if (!tree.IsLeaf(node)) {
+      if (!reached[node]) Fail("node {} splits, but cannot be reached from the root", node);
+    } else if (tree.left[node] != -1 || tree.right[node] != -1) {
+      Fail("node {} has the children {} and {}; a leaf has -1 for both", node, tree.left[node],
+           tree.right[node]);
+    } else if (!tree.Categories(node).empty()) {
+      Fail("leaf {} lists categories", node);
+    }
+  }
+}
+
+}  // namespace graft

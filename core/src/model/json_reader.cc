@@ -1,0 +1,131 @@
+#include "model/json_reader.h"
+
+#include <rapidjson/error/en.h>
+
+#include <charconv>
+#include <concepts>
+
+namespace graft::json {
+namespace {
+
+// Numbers stay as text, because a float read by way of a double can land on its neighbour.
+// The iterative parser keeps deep nesting off the call stack.
+constexpr unsigned kFlags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
+                            rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag;
+
+// RapidJSON reads to the end of a UTF-8 sequence, even one that the end of the text cuts short.
+constexpr size_t kPadding = 4;
+
+std::string_view Text(const rapidjson::Value& value) {
+  return {value.GetString(), value.GetStringLength()};
+}
+
+template <class T>
+bool ParseNumber(const rapidjson::Value& value, T& number) {
+  if (!value.IsString()) return false;
+  const std::string_view text = Text(value);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+}  // namespace
+
+rapidjson::Value::ConstObject Node::Object() const {
+  if (!value_->IsObject()) Reject("expected an object");
+  return value_->GetObject();
+}
+
+rapidjson::Value::ConstArray Node::Array() const {
+  if (!value_->IsArray()) Reject("expected an array");
+  return value_->GetArray();
+}
+
+std::string Node::PathOf(std::string_view key) const {
+  return fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key);
+}
+
+std::optional<Node> Node::Find(std::string_view key) const {
+  const auto object = Object();
+  const auto found =
+      object.FindMember(rapidjson::Value(rapidjson::StringRef(key.data(), key.size())));
+  if (found == object.MemberEnd()) return std::nullopt;
+  return Node(found->value, PathOf(key));
+}
+
+Node Node::operator[](std::string_view key) const {
+  std::optional<Node> found = Find(key);
+  if (!found) Reject("\"{}\" is missing", key);
+  return *std::move(found);
+}
+
+std::vector<std::pair<std::string, Node>> Node::Members() const {
+  std::vector<std::pair<std::string, Node>> members;
+  for (const auto& [name, value] : Object()) {
+    members.emplace_back(Text(name), Node(value, PathOf(Text(name))));
+  }
+  return members;
+}
+
+std::vector<Node> Node::Items() const {
+  std::vector<Node> items;
+  for (const rapidjson::Value& item : Array()) {
+    items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+  }
+  return items;
+}
+
+std::string Node::String() const {
+  if (!value_->IsString()) Reject("expected a string");
+  return std::string(Text(*value_));
+}
+
+std::vector<std::string> Node::Strings() const {
+  std::vector<std::string> strings;
+  for (const rapidjson::Value& item : Array()) {
+    if (!item.IsString()) Reject("item {} is not a string", strings.size());
+    strings.emplace_back(Text(item));
+  }
+  return strings;
+}
+
+int64_t Node::Integer(int64_t least, int64_t most) const {
+  int64_t number = 0;
+  if (!ParseNumber(*value_, number) || number < least || number > most) {
+    Reject("expected a whole number from {} to {}", least, most);
+  }
+  return number;
+}
+
+template <class T>
+std::vector<T> Node::Numbers() const {
+  const auto items = Array();
+  std::vector<T> numbers(items.Size());
+  for (rapidjson::SizeType i = 0; i < items.Size(); ++i) {
+    if (!ParseNumber(items[i], numbers[i])) {
+      Reject("item {} is not a {}-bit {}", i, 8 * sizeof(T),
+             std::integral<T> ? "integer" : "float");
+    }
+  }
+  return numbers;
+}
+
+template std::vector<float> Node::Numbers() const;
+template std::vector<int32_t> Node::Numbers() const;
+template std::vector<int64_t> Node::Numbers() const;
+
+Document::Document(std::string_view text, std::string path) : path_(std::move(path)) {
+  text_.reserve(text.size() + kPadding);
+  text_.append(text).append(kPadding, '\0');
+  document_.ParseInsitu<kFlags>(text_.data());
+  if (!document_.HasParseError()) return;
+
+  const std::string place = path_.empty() ? "" : path_ + ": ";
+  if (text.empty()) Fail("{}it is empty, where JSON was expected", place);
+  if (document_.GetErrorOffset() >= text.size()) {
+    Fail("{}the JSON stops short, after {} bytes", place, text.size());
+  }
+  Fail("{}invalid JSON at byte {}: {}", place, document_.GetErrorOffset(),
+       rapidjson::GetParseError_En(document_.GetParseError()));
+}
+
+}  // namespace graft::json

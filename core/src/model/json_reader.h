@@ -1,0 +1,67 @@
+// Typed reading of JSON, with errors that say where in the document they are.
+#pragma once
+
+#include <rapidjson/document.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fail.h"
+
+namespace graft::json {
+
+// A value in a Document, which must outlive it. XGBoost writes many numbers as strings, so a number
+// is read from either.
+class Node {
+ public:
+  Node(const rapidjson::Value& value, std::string path) : value_(&value), path_(std::move(path)) {}
+
+  std::optional<Node> Find(std::string_view key) const;
+  Node operator[](std::string_view key) const;
+  std::vector<std::pair<std::string, Node>> Members() const;
+  std::vector<Node> Items() const;
+
+  std::string String() const;
+  std::vector<std::string> Strings() const;
+  int64_t Integer(int64_t least, int64_t most) const;
+  // For float, int32_t and int64_t. A float is rounded once, and may be NaN or infinite.
+  template <class T>
+  std::vector<T> Numbers() const;
+
+  const std::string& path() const { return path_; }
+
+  template <class... Args>
+  [[noreturn]] void Reject(fmt::format_string<Args...> format, Args&&... args) const {
+    Fail("{}: {}", path_.empty() ? "the top level" : path_,
+         fmt::format(format, std::forward<Args>(args)...));
+  }
+
+ private:
+  rapidjson::Value::ConstObject Object() const;
+  rapidjson::Value::ConstArray Array() const;
+  std::string PathOf(std::string_view key) const;
+
+  const rapidjson::Value* value_;
+  std::string path_;
+};
+
+class Document {
+ public:
+  // `path` says where the text was found, if that is inside another document.
+  explicit Document(std::string_view text, std::string path = {});
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
+  Node root() const { return {document_, path_}; }
+
+ private:
+  std::string text_;  // the document's strings point into this
+  std::string path_;
+  rapidjson::Document document_;
+};
+
+}  // namespace graft::json
