@@ -1,0 +1,47 @@
+#include "console.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <mutex>
+#include <system_error>
+
+namespace graft::command {
+namespace {
+
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+size_t TerminalWidth() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+void Print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void Say(std::string_view prefix, std::string_view message) noexcept {
+  static std::mutex mutex;  // a plugin may log from any thread
+  const std::scoped_lock lock(mutex);
+  std::cerr << (OnTerminal() ? kEraseLine : "") << prefix << message << '\n';
+}
+
+void Log(LogLevel level, std::string_view message) noexcept {
+  Say(level == LogLevel::kWarning ? "warning: " : "", message);
+}
+
+bool OnTerminal() { return isatty(STDERR_FILENO) != 0; }
+
+void ShowStatus(std::string_view text) {
+  // A line that reached the last column would wrap, and could not be erased.
+  std::cerr << kEraseLine << text.substr(0, TerminalWidth() - 1);
+}
+
+}  // namespace graft::command

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "command_line.h"
+#include "commands.h"
+#include "console.h"
+#include "parameter_help.h"
+
+namespace graft::command {
+namespace {
+
+std::vector<Command> Commands() {
+  return {
+      {.name = "train",
+       .summary = "Train a model on a CSV or LIBSVM file.",
+       .operands = "DATA --label COL --model FILE [name=value ...]",
+       .options = {"model", "label", "weight", "categorical", "rounds", "valid", "early-stop",
+                   "format"},
+       .describe_parameters = DescribeTrainingParameters,
+       .run = Train},
+      {.name = "predict",
+       .summary = "Write a model's predictions to standard output, as CSV.",
+       .operands = "DATA --model FILE [name=value ...]",
+       .options = {"model", "format"},
+       .describe_parameters = DescribePredictionParameters,
+       .run = Predict},
+      {.name = "eval",
+       .summary = "Score a model, by default with the label, weight and metrics of its training.",
+       .operands = "DATA --model FILE [name=value ...]",
+       .options = {"model", "label", "weight", "format"},
+       .describe_parameters = DescribePredictionParameters,
+       .run = Evaluate},
+      {.name = "plugins",
+       .summary = "List the plugins found, what each registers, and why any file was refused.",
+       .run = ShowPlugins},
+      {.name = "devices", .summary = "List the devices that can be used.", .run = ShowDevices},
+  };
+}
+
+std::string Overview(std::span<const Command> commands) {
+  std::string text = "Usage: graft COMMAND ...\n\nTrains and serves gradient-boosted trees.\n\n";
+  for (const Command& command : commands) {
+    text += fmt::format("  {:9}{}\n", command.name, command.summary);
+  }
+  return text + "\n`graft COMMAND --help` explains one. `graft --version` gives the version.\n";
+}
+
+void Dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) throw Error("no command is given (see `graft --help`)");
+  const std::string& name = words.front();
+  const std::vector<Command> commands = Commands();
+  if (const auto found = std::ranges::find(commands, name, &Command::name);
+      found != commands.end()) {
+    Run(*found, {words.begin() + 1, words.end()});
+  } else if (name == "--help" || name == "-h") {
+    Print(Overview(commands));
+  } else if (name == "--version") {
+    Print("graft " GRAFT_VERSION "\n");
+  } else {
+    throw Error(fmt::format("unknown command \"{}\" (see `graft --help`)", name));
+  }
+}
+
+}  // namespace
+}  // namespace graft::command
+
+int main(int argc, char** argv) {
+  using graft::command::Say;
+  try {
+    graft::command::Dispatch({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::bad_alloc&) {
+    Say("graft: ", "out of memory");
+  } catch (const std::exception& error) {
+    Say("graft: ", error.what());
+  }
+  return 1;
+}
