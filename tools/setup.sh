@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What demo.sh, test.sh and .ci/run share: installing packages, and building. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+fail() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+# Prints the names of the installed packages that match a pattern.
+installed() {
+  { dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$1" 2>/dev/null || true; } |
+    sed -n 's/^installed //p'
+}
+
+# Installs those of the packages that are missing. PACKAGE:PROGRAM is not missing if the program is
+# on the PATH, wherever it came from.
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian or Ubuntu. Going on as if these were installed: ${*%%:*}"
+    return
+  fi
+  local item missing=() as_root=()
+  for item in "$@"; do
+    if [[ $item == *:* ]] && command -v "${item#*:}" >/dev/null; then continue; fi
+    [[ -n $(installed "${item%%:*}") ]] || missing+=("${item%%:*}")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "there is no sudo. As root: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing the missing packages: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends --no-remove "${missing[@]}"
+}
+
+# Boost's releases conflict, so this names the one that is installed, or else the default one.
+boost_package() {
+  local release
+  release=$(installed 'libboost1.*-dev' | sed -n 's/^libboost\(1\.[0-9]*\)-dev$/\1/p' | tail -n 1)
+  echo "libboost-program-options$release-dev"
+}
+
+# Builds a preset of CMakePresets.json. Further arguments are packages that it also needs.
+build() {
+  local preset=$1
+  shift
+  install_missing g++:g++ cmake:cmake ninja-build:ninja ccache:ccache "$(boost_package)" \
+    libtbb-dev libhwy-dev libfmt-dev rapidjson-dev "$@"
+  say "Building"
+  (cd "$root" && cmake --preset "$preset" && cmake --build --preset "$preset")
+}
