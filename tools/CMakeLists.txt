@@ -1,0 +1,2 @@
+add_subdirectory(graft)
+add_subdirectory(bench)

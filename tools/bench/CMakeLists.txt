@@ -1,0 +1,2 @@
+add_library(graft_bench SHARED library.cc)
+target_link_libraries(graft_bench PRIVATE Graft::graft)

@@ -1,0 +1,118 @@
+"""Times Graft and its peers, from arrays in host memory to a trained model, and in prediction.
+
+Each library runs each workload in a process of its own, one at a time, the repeats interleaved.
+Peak memory is the rise that training causes. The exit status is 1 if a step of Graft's failed.
+"""
+
+import argparse
+import json
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+
+import graft_library
+import report
+import workloads
+from child import Child
+from contenders import CONTENDERS, PEERS
+from machine import DEFAULT_BUILD, Machine
+from trial import Trial
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python tools/bench", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="WORKLOAD", help=f"default: {' '.join(workloads.NAMES)}")
+    add("--device", choices=["cpu", "cuda"], default="cpu")
+    add("--scale", type=float, default=1, help="of the rows: 1 suits two cores, and 10 a GPU")
+    add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all cores")
+    add("--repeats", type=int, default=3, help="default: 3")
+    add("--peers", help=f'"" for none; default: {",".join(PEERS)}, or on a GPU xgboost alone')
+    add("--no-phases", action="store_true", help="leave out the run that times Graft's phases")
+    add("--timeout", type=float, default=3600, help="seconds after which a run is given up")
+    add("--build", type=Path, default=DEFAULT_BUILD, metavar="DIR")
+    add("--json", type=Path, metavar="FILE", help="also write every measurement here")
+    args = parser.parse_args()
+
+    if args.peers is None:
+        args.peers = "xgboost" if args.device == "cuda" else ",".join(PEERS)
+    args.peers = [peer for peer in args.peers.split(",") if peer]
+    args.names = list(dict.fromkeys(args.names or workloads.NAMES))
+    for given, known in ((args.names, workloads.NAMES), (args.peers, PEERS)):
+        if unknown := [name for name in given if name not in known]:
+            parser.error(f"{unknown[0]} is not one of {', '.join(known)}")
+    if min(args.scale, args.threads, args.repeats, args.timeout) <= 0:
+        parser.error("--scale, --threads, --repeats and --timeout must be positive")
+    if not graft_library.path(args.build).exists():
+        parser.error(f"there is no {graft_library.path(args.build)}: run tools/demo.sh first")
+    return args
+
+
+def start_children(args: argparse.Namespace, machine: Machine) -> dict[str, dict[str, Child]]:
+    """By workload and library. All that is not timed is done here, side by side."""
+    # NumPy lets go of the interpreter's lock, so threads do, and the arrays need no copying.
+    with ThreadPoolExecutor(machine.threads) as pool:
+        splits = list(pool.map(lambda name: workloads.make(name, args.scale).split(), args.names))
+    children = {
+        name: {
+            library: Child(Trial(CONTENDERS[library], training, test, machine), args.timeout)
+            for library in dict.fromkeys(["graft", *args.peers])
+        }
+        for name, (training, test) in zip(args.names, splits, strict=True)
+    }
+    for of_workload in children.values():
+        for child in of_workload.values():
+            child.finish_warm_up()
+    return children
+
+
+def measure(children: dict[str, Child], machine: Machine, repeats: int, phases: bool) -> None:
+    """Runs one workload."""
+    watched = [child for child in children.values() if child.take(Trial.watch_host)]
+    if machine.has_gpu:
+        for child in children.values():
+            child.take(Trial.device_bytes)
+
+    trained = list(children.values())
+    for repeat in range(repeats):
+        trained = [child for child in trained if child.take(Trial.train_seconds)]
+        for child in trained:
+            if repeat == 0 and child in watched:
+                child.take(Trial.host_bytes)
+
+    for step in [Trial.test_loss, *repeats * [Trial.predict_seconds]]:
+        for child in trained:
+            child.take(step)
+    if phases and children["graft"] in trained:
+        children["graft"].take(Trial.phase_seconds)
+    for child in children.values():
+        child.close()
+
+
+def main() -> int:
+    args = parse_arguments()
+    machine = Machine(args.device, args.threads, args.build)
+    settings = {name: getattr(args, name) for name in ("device", "scale", "threads", "repeats")}
+    rows: list[report.Row] = []
+
+    def save() -> None:
+        if args.json:
+            results = settings | {"rows": [asdict(row) for row in rows]}
+            args.json.write_text(json.dumps(results, indent=1) + "\n")
+
+    save()  # A bad path fails now, not after the first workload.
+    title = ", ".join(f"{name} {value}" for name, value in settings.items())
+    print(f"{title}. {report.LEGEND}", report.HEADER, sep="\n", flush=True)
+    for name, children in start_children(args, machine).items():
+        measure(children, machine, args.repeats, not args.no_phases)
+        new = [report.Row(name, library, c.results, c.failures) for library, c in children.items()]
+        print(*report.lines(new), sep="\n", flush=True)
+        rows += new
+        save()
+    return int(any(row.failures for row in rows if row.library == "graft"))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,126 @@
+"""Graft, through the C functions of library.cc."""
+
+import ctypes
+import weakref
+from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from machine import Machine, on_gpu
+from workloads import Workload
+
+_HOST = -1
+_Report = ctypes.CFUNCTYPE(None, c_char_p, c_double)
+
+
+class _Table(ctypes.Structure):
+    """BenchTable. It borrows the arrays, and keeps them alive."""
+
+    _fields_ = (
+        ("values", c_void_p),
+        ("offsets", c_void_p),
+        ("indices", c_void_p),
+        ("rows", c_int64),
+        ("columns", c_int64),
+        ("device", c_int32),
+        ("categorical", c_void_p),
+        ("categorical_count", c_int64),
+    )
+
+    def __init__(self, x: Any, categorical: list[int]) -> None:
+        super().__init__()
+        self.arrays = {"categorical": np.array(categorical, np.int32)}
+        if hasattr(x, "indptr"):
+            self.arrays["values"] = np.asarray(x.data, np.float32)
+            self.arrays["offsets"] = np.asarray(x.indptr, np.int64)
+            self.arrays["indices"] = np.asarray(x.indices, np.int32)
+        else:
+            self.arrays["values"] = x.astype(np.float32, order="C", copy=False)
+        for field, array in self.arrays.items():
+            setattr(self, field, _address(array))
+        self.rows, self.columns = x.shape
+        self.device = 0 if on_gpu(x) else _HOST
+        self.categorical_count = len(categorical)
+
+
+def _address(array: Any) -> int:
+    return int(array.data.ptr if on_gpu(array) else array.ctypes.data)
+
+
+def _raise_if_failed(message: bytes | None) -> None:
+    if message is not None:
+        raise RuntimeError(message.decode())
+
+
+def path(build: Path) -> Path:
+    return build.resolve() / "lib" / "libgraft_bench.so"
+
+
+@cache
+def _load(build: Path) -> ctypes.CDLL:
+    library = ctypes.CDLL(str(path(build)))
+    table, words = POINTER(_Table), POINTER(c_char_p)
+    signatures: dict[str, tuple[Any, list[Any]]] = {
+        "train": (c_char_p, [table, c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)]),
+        "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, POINTER(c_int64)]),
+        "predict": (c_char_p, [c_void_p, table, c_void_p]),
+        "free": (None, [c_void_p]),
+    }
+    for name, signature in signatures.items():
+        function = getattr(library, f"graft_bench_{name}")
+        function.restype, function.argtypes = signature
+    return library
+
+
+class Model:
+    def __init__(self, w: Workload, machine: Machine, time_phases: bool = False) -> None:
+        """Trains."""
+        self.phases: dict[str, float] = {}
+        self._library = _load(machine.build)
+        self._machine = machine
+        self._categorical = w.categorical
+        self._handle = c_void_p()
+
+        # The callback must not hold `self`: a cycle would keep the model alive into the next run.
+        phases = self.phases
+        report = _Report(lambda phase, seconds: phases.update({phase.decode(): seconds}))
+        parameters = w.params | {"device": machine.device}
+        words = [str(word).encode() for pair in parameters.items() for word in pair]
+        labels = np.ascontiguousarray(w.y, np.float32)
+        _raise_if_failed(
+            self._library.graft_bench_train(
+                _Table(w.x, w.categorical),
+                _address(labels),
+                (c_char_p * (len(words) + 1))(*words),
+                w.rounds,
+                machine.threads,
+                report if time_phases else _Report(),
+                byref(self._handle),
+            )
+        )
+        weakref.finalize(self, self._library.graft_bench_free, self._handle)
+
+    @cached_property
+    def _width(self) -> int:
+        """The predictions a row. The first use lays the model out."""
+        width = c_int64()
+        device, threads = self._machine.device.encode(), self._machine.threads
+        _raise_if_failed(
+            self._library.graft_bench_lay_out(self._handle, device, threads, byref(width))
+        )
+        return width.value
+
+    def predict(self, x: Any) -> Any:
+        """The result is where `x` is."""
+        shape = (x.shape[0], self._width)
+        if on_gpu(x):
+            import cupy
+
+            out = cupy.empty(shape, np.float32)
+        else:
+            out = np.empty(shape, np.float32)
+        table = _Table(x, self._categorical)
+        _raise_if_failed(self._library.graft_bench_predict(self._handle, table, _address(out)))
+        return out

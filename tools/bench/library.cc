@@ -1,0 +1,106 @@
+// The host API as the few C functions that graft_library.py calls. One that can fail returns the
+// message, or null.
+#include <cstdint>
+#include <exception>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "graft/booster.h"
+
+// Dense and row-major if there are no offsets, and else CSR.
+struct BenchTable {
+  const float* values;
+  const int64_t* offsets;
+  const int32_t* indices;
+  int64_t rows;
+  int64_t columns;
+  int32_t device;  // of dense values, and of the predictions for them
+  const int32_t* categorical;
+  int64_t categorical_count;
+};
+
+struct BenchModel {
+  graft::Model model;
+  std::unique_ptr<graft::Scorer> scorer = nullptr;
+};
+
+namespace {
+
+template <class Work>
+const char* Attempt(const Work& work) {
+  thread_local std::string message;
+  try {
+    work();
+    return nullptr;
+  } catch (const std::exception& error) {
+    message = error.what();
+    return message.c_str();
+  }
+}
+
+graft::Dataset Borrow(const BenchTable& table, const graft::RowInfo& rows = {}) {
+  std::vector<graft::Column> columns(table.categorical_count > 0 ? table.columns : 0);
+  for (const int32_t column : std::span(table.categorical, table.categorical_count)) {
+    columns.at(column).categorical = true;
+  }
+  if (table.offsets == nullptr) {
+    return graft::Dataset::Dense({table.values, table.rows, table.columns, table.device}, rows,
+                                 columns);
+  }
+  const std::span offsets(table.offsets, table.rows + 1);
+  return graft::Dataset::Csr(offsets, std::span(table.indices, offsets.back()),
+                             std::span(table.values, offsets.back()), table.columns, rows, columns);
+}
+
+}  // namespace
+
+extern "C" {
+
+// `words` holds a name, its value, the next name and so on, and ends with a null. If `report` is
+// given, the phases are timed, and it is told each one's total at the end.
+const char* graft_bench_train(const BenchTable* table, const float* labels,
+                              const char* const* words, int64_t rounds, int threads,
+                              void (*report)(const char* phase, double seconds), BenchModel** out) {
+  return Attempt([&] {
+    graft::Parameters parameters;
+    for (; *words != nullptr; words += 2) parameters.emplace_back(words[0], words[1]);
+
+    std::mutex mutex;
+    std::map<std::string, double> phases;
+    graft::Host host{.threads = threads};
+    if (report != nullptr) {
+      host.add_time = [&](std::string_view phase, double seconds) {
+        const std::scoped_lock lock(mutex);
+        phases[std::string(phase)] += seconds;
+      };
+    }
+
+    const graft::Dataset data = Borrow(*table, {.labels = {labels, table->rows}});
+    *out = new BenchModel{graft::Booster(data, parameters, host).Train({.rounds = rounds})};
+    if (report == nullptr) return;
+    for (const auto& [phase, seconds] : phases) report(phase.c_str(), seconds);
+  });
+}
+
+// Lays the model out for graft_bench_predict, and gives the number of predictions a row.
+const char* graft_bench_lay_out(BenchModel* self, const char* device, int threads, int64_t* width) {
+  return Attempt([&] {
+    self->scorer = std::make_unique<graft::Scorer>(
+        self->model, graft::Parameters{{"device", device}}, graft::Host{.threads = threads});
+    *width = self->scorer->Width();
+  });
+}
+
+const char* graft_bench_predict(const BenchModel* self, const BenchTable* table, float* out) {
+  return Attempt([&] {
+    self->scorer->Predict(Borrow(*table), {out, table->rows, self->scorer->Width(), table->device});
+  });
+}
+
+void graft_bench_free(BenchModel* self) { delete self; }
+
+}  // extern "C"
