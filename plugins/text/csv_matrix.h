@@ -1,0 +1,25 @@
+// A CSV file, as one dense row-major page.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "graft/context.h"
+#include "graft/dmatrix.h"
+
+namespace graft::text {
+
+class CsvMatrix : public DMatrix {
+ public:
+  CsvMatrix(const Context& context, const MatrixRequest& request);
+
+  const MatrixInfo& Info() const override { return info_; }
+  Page ReadPage(int64_t /*index*/) override { return DensePage(features_); }
+
+ private:
+  std::unique_ptr<float[]> storage_;  // the features, then the labels, then the weights
+  View<const float> features_;
+  MatrixInfo info_;
+};
+
+}  // namespace graft::text

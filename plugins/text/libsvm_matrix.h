@@ -1,0 +1,34 @@
+// A LIBSVM file, as one CSR page.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "graft/context.h"
+#include "graft/dmatrix.h"
+
+namespace graft::text {
+
+struct SparseRows {
+  std::vector<float> labels;
+  std::vector<int64_t> offsets = {0};
+  std::vector<int32_t> indices;
+  std::vector<float> values;
+  int32_t columns = 0;
+};
+
+class LibsvmMatrix : public DMatrix {
+ public:
+  LibsvmMatrix(const Context& context, const MatrixRequest& request);
+
+  const MatrixInfo& Info() const override { return info_; }
+  Page ReadPage(int64_t /*index*/) override {
+    return CsrPage(rows_.offsets, rows_.indices, rows_.values);
+  }
+
+ private:
+  SparseRows rows_;
+  MatrixInfo info_;
+};
+
+}  // namespace graft::text

@@ -1,0 +1,15 @@
+#include "graft/sdk/plugin.h"
+
+#include "csv_matrix.h"
+#include "libsvm_matrix.h"
+
+GRAFT_PLUGIN(plugin) {
+  plugin.Add<graft::text::CsvMatrix>({.name = "csv",
+                                      .aliases = ".csv",
+                                      .device = "",
+                                      .help = "Reads comma-separated text with a header."});
+  plugin.Add<graft::text::LibsvmMatrix>({.name = "libsvm",
+                                         .aliases = ".svm,.libsvm",
+                                         .device = "",
+                                         .help = "Reads lines of a label and index:value pairs."});
+}
