@@ -42,7 +42,7 @@ class GRAFT_API Runtime {
                                            const Parameters& parameters = {}) const;
 
  private:
-  class State;
+  struct State;
   std::shared_ptr<State> state_;
 };
 

@@ -61,6 +61,10 @@ class View {
     return {data_ + first * row_stride_, count, columns_, row_stride_, column_stride_, device_};
   }
 
+  constexpr View Transposed() const {
+    return {data_, columns_, rows_, column_stride_, row_stride_, device_};
+  }
+
   // The first cell of a column. Loops vectorise over this where columns are contiguous.
   constexpr T* Column(int64_t column) const { return data_ + column * column_stride_; }
 

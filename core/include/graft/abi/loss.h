@@ -15,9 +15,9 @@ enum {
 
 /* The labels that an objective takes. The core maps other class labels onto them. */
 enum {
-  GRAFT_LABELS_REAL = 0,    /* an output a target */
-  GRAFT_LABELS_BINARY = 1,  /* from 0 to 1; an output a target */
-  GRAFT_LABELS_CLASSES = 2  /* one target of 0 .. outputs - 1 */
+  GRAFT_LABELS_REAL = 0,   /* an output a target */
+  GRAFT_LABELS_BINARY = 1, /* from 0 to 1; an output a target */
+  GRAFT_LABELS_CLASSES = 2 /* one target of 0 .. outputs - 1 */
 };
 
 /* Rows, and how the model stands on them. */

@@ -1,0 +1,152 @@
+#include "boosting/classes.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "data/column_major.h"
+#include "fail.h"
+#include "graft/page_view.h"
+#include "parameters/options.h"
+
+namespace graft {
+namespace {
+
+bool IsProbability(float label) { return label >= 0 && label <= 1; }
+
+struct Stray {
+  int64_t row;
+  float label;
+};
+
+template <class Accepts>
+std::optional<Stray> FindStray(View<const float> labels, const Accepts& accepts) {
+  for (int64_t target = 0; target < labels.columns(); ++target) {
+    for (int64_t row = 0; row < labels.rows(); ++row) {
+      if (!accepts(labels(row, target))) return Stray{row, labels(row, target)};
+    }
+  }
+  return std::nullopt;
+}
+
+// Sorted. It stops at one more than `most`.
+std::vector<std::string> ClassNames(const RowInfo& rows, int64_t most) {
+  if (!rows.classes.empty()) return rows.classes;
+  std::set<float> distinct;
+  FindStray(rows.labels, [&](float label) {
+    distinct.insert(label + 0.0F);  // -0 is 0
+    return std::ssize(distinct) <= most;
+  });
+  std::vector<std::string> names;
+  names.reserve(distinct.size());
+  for (const float label : distinct) names.push_back(fmt::format("{}", label));
+  return names;
+}
+
+Outputs BinaryOutputs(const RowInfo& rows) {
+  const int64_t targets = rows.labels.columns();
+  if (rows.classes.empty()) {
+    const std::optional<Stray> stray = FindStray(rows.labels, IsProbability);
+    if (!stray) return {targets};
+    std::vector<std::string> names = ClassNames(rows, 2);
+    if (names.size() == 2 && targets == 1) return {1, std::move(names)};
+    Fail(
+        "the label of row {} is {}: a binary objective needs labels from 0 to 1, or exactly two "
+        "classes (for more, use objective=multi:softprob)",
+        stray->row, stray->label);
+  }
+  if (rows.classes.size() == 1) {
+    Fail("every label is \"{}\": classification needs at least two classes", rows.classes[0]);
+  }
+  if (rows.classes.size() > 2) {
+    Fail(
+        "the labels have {} classes, and a binary objective takes two (use "
+        "objective=multi:softprob)",
+        rows.classes.size());
+  }
+  return {1, rows.classes};
+}
+
+Outputs ClassOutputs(const RowInfo& rows, int64_t num_class) {
+  if (rows.labels.columns() != 1) {
+    Fail("a multiclass objective takes one column of labels, not {}", rows.labels.columns());
+  }
+  std::vector<std::string> names = ClassNames(rows, kMaxClasses);
+  const int64_t found = std::ssize(names);
+  if (found > kMaxClasses) Fail("the labels have over {} classes, which is the limit", kMaxClasses);
+  const int64_t count = num_class > 0 ? num_class : found;
+  if (count < 2) Fail("there is one class: classification needs at least two");
+  const auto is_class = [&](float label) { return IsIndex(label, count); };
+  if (rows.classes.empty() && !FindStray(rows.labels, is_class)) return {count};
+  if (count != found) Fail("num_class={}, but the labels have {} classes", num_class, found);
+  return {count, std::move(names)};
+}
+
+std::optional<float> AsNumber(std::string_view text) {
+  float number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end() || IsMissing(number)) return std::nullopt;
+  return number;
+}
+
+// A file whose labels all look like numbers was read as numbers, so those match by value.
+std::vector<float> MapClasses(const RowInfo& rows, const std::vector<std::string>& classes) {
+  std::map<std::string_view, float> by_name;
+  std::map<float, float> by_value;
+  for (size_t i = 0; i < classes.size(); ++i) {
+    by_name.emplace(classes[i], i);
+    if (const std::optional<float> number = AsNumber(classes[i])) by_value.emplace(*number, i);
+  }
+  const auto look_up = [](const auto& known, const auto& label, int64_t row) {
+    const auto found = known.find(label);
+    if (found == known.end()) {
+      Fail("the label of row {} is \"{}\", a class that training never saw", row, label);
+    }
+    return found->second;
+  };
+  std::vector<float> encoded(rows.labels.rows());
+  for (int64_t row = 0; row < rows.labels.rows(); ++row) {
+    const float label = rows.labels(row);
+    encoded[row] = rows.classes.empty()
+                       ? look_up(by_value, label, row)
+                       : look_up(by_name, rows.classes[static_cast<size_t>(label)], row);
+  }
+  return encoded;
+}
+
+}  // namespace
+
+Outputs ChooseOutputs(const RowInfo& training, Labels labels, int64_t num_class) {
+  if (labels == Labels::kClasses) return ClassOutputs(training, num_class);
+  if (num_class > 1) {
+    Fail("num_class={} needs a multiclass objective, such as multi:softprob", num_class);
+  }
+  return labels == Labels::kBinary ? BinaryOutputs(training) : Outputs{training.labels.columns()};
+}
+
+std::vector<float> EncodeLabels(const RowInfo& rows, const Model& model) {
+  const View<const float> labels = rows.labels;
+  const bool multiclass = model.link == Link::kSoftmax || model.link == Link::kArgmax;
+  const int64_t targets = multiclass ? 1 : model.outputs();
+  if (labels.columns() != targets) {
+    Fail("there are {} columns of labels, but the model needs {}", labels.columns(), targets);
+  }
+  if (!model.classes.empty()) return MapClasses(rows, model.classes);
+  if (!rows.classes.empty()) {
+    Fail("the labels include the string \"{}\", but the objective {} needs numbers here",
+         rows.classes.back(), model.objective);
+  }
+  const std::optional<Stray> stray = FindStray(labels, [&](float label) {
+    if (multiclass) return IsIndex(label, model.outputs());
+    return model.link != Link::kLogistic || IsProbability(label);
+  });
+  if (stray) {
+    Fail("the label of row {} is {}, but the model's run from 0 to {}", stray->row, stray->label,
+         multiclass ? model.outputs() - 1 : 1);
+  }
+  return ToColumnMajor(labels);
+}
+
+}  // namespace graft

@@ -1,0 +1,25 @@
+// Class labels. Those that XGBoost accepts are used as they are. Any others are sorted, numbered
+// and remembered in the model.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "graft/dmatrix.h"
+#include "graft/model.h"
+
+namespace graft {
+
+struct Outputs {
+  int64_t count = 1;
+  std::vector<std::string> classes = {};  // empty if the labels are used as they are
+};
+
+// From the training labels. `num_class` is 0 if not given.
+Outputs ChooseOutputs(const RowInfo& training, Labels labels, int64_t num_class);
+
+// Any set's labels in the model's terms, column by column. Throws at one that the model lacks.
+std::vector<float> EncodeLabels(const RowInfo& rows, const Model& model);
+
+}  // namespace graft

@@ -1,0 +1,53 @@
+// Scores a model on sets that it was not trained on.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "boosting/labelled_rows.h"
+#include "graft/dataset.h"
+#include "graft/runtime.h"
+#include "graft/scorer.h"
+#include "parameters/options.h"
+
+namespace graft {
+
+// The data in the model's columns, on the device.
+std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
+                                     const PredictionOptions& options, Context context);
+
+// Throws unless there are rows, and labels for them.
+void RequireLabelledRows(const MatrixInfo& info);
+
+// A set whose margins follow a model as it grows.
+struct ValidationSet {
+  // Starts with the margins of the model so far. That replaces the predictor's forest.
+  static ValidationSet Make(std::string name, const Dataset& data, const Model& model,
+                            const PredictionOptions& options, Predictor& predictor,
+                            Context context);
+
+  std::string name;
+  std::unique_ptr<DMatrix> features;
+  LabelledRows rows;
+};
+
+class Metrics {
+ public:
+  // `names` are separated by commas.
+  Metrics(const Runtime& runtime, std::string_view names, const Parameters& parameters);
+
+  // Appends a score a metric. Warns, once for each set and metric, of one that is undefined.
+  void Evaluate(const std::string& data, const LabelledRows& rows, std::vector<Score>& scores);
+
+  const std::vector<const Component*>& components() const { return components_; }
+
+ private:
+  Context context_;
+  std::vector<const Component*> components_;
+  std::vector<std::unique_ptr<Metric>> metrics_;
+  std::set<std::string> warnings_;
+};
+
+}  // namespace graft

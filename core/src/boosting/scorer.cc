@@ -1,0 +1,142 @@
+#include "graft/scorer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "boosting/evaluation.h"
+#include "data/column_major.h"
+#include "fail.h"
+#include "float_environment.h"
+#include "model/check_tree.h"
+#include "runtime/instance.h"
+
+namespace graft {
+namespace {
+
+// The model's own parameters stand in for those that the caller leaves out.
+Parameters WithRecorded(Parameters given, const Model& model) {
+  for (const auto& recorded : model.parameters) {
+    const auto same_name = [&](const auto& item) { return item.first == recorded.first; };
+    if (IsRecorded(recorded.first) && Declares(PredictionParameters(), recorded.first) &&
+        std::ranges::none_of(given, same_name)) {
+      given.push_back(recorded);
+    }
+  }
+  return given;
+}
+
+}  // namespace
+
+class Scorer::State {
+ public:
+  State(const Model& model, const Parameters& given, const Host& host)
+      : model_(model),
+        given_(given),
+        options_(ReadOptions<PredictionOptions>(WithRecorded(given, model))),
+        runtime_(options_.device, options_.Apply(host)),
+        context_(runtime_.context()),
+        predictor_(runtime_.MakePredictor(options_.predictor, given)) {
+    const std::array used{PredictionParameters(),
+                          DeclaredBy(runtime_.Find(GRAFT_PREDICTOR, options_.predictor))};
+    CheckAllTaken(given, used, host.registry->Components(runtime_.kind()), context_);
+    if (model.outputs() == 0) Fail("the model has no outputs");
+    for (const Tree& tree : model.trees)
+      CheckTree(tree, std::ssize(model.columns), model.outputs());
+    predictor_->Load({model.trees, model.base_scores, model.link});
+  }
+
+  int64_t Width(Output output) const {
+    return output == Output::kPrediction && model_.link == Link::kArgmax ? 1 : model_.outputs();
+  }
+
+  void Predict(const Dataset& data, View<float> out, Output output) const {
+    const MatrixInfo& info = data.Info();
+    CheckOutput(out, info.rows, Width(output));
+    const auto features = FeaturesFor(model_, data.matrix(), options_, context_);
+    const View<const float> base_margins = BaseMargins(info, model_);
+
+    // Work in place if possible. Argmax needs room for all the margins, with its result first.
+    const bool narrower = out.columns() < model_.outputs();
+    const bool in_place = out.device() == context_.device() && !narrower;
+    const Buffer<float> scratch(context_, in_place ? 0 : info.rows * model_.outputs());
+    const View<float> margins = narrower
+                                    ? View<float>::ColumnMajor(scratch.data(), info.rows,
+                                                               model_.outputs(), context_.device())
+                                    : View<float>(in_place ? out.data() : scratch.data(), info.rows,
+                                                  model_.outputs(), context_.device());
+    if (!base_margins.empty()) {
+      const std::vector<float> start =
+          ToColumnMajor(narrower ? base_margins : base_margins.Transposed());
+      context_.Copy(margins.data(), start.data(), std::ssize(start));
+    }
+    for (int64_t index = 0; index < features->Info().pages; ++index) {
+      const Page page = features->ReadPage(index);
+      predictor_->Predict({page, margins.Rows(page.first_row, page.rows), !base_margins.empty(),
+                           output == Output::kPrediction});
+    }
+    if (!in_place) context_.Copy(out.data(), margins.data(), info.rows * out.columns());
+    context_.Wait();
+  }
+
+  std::vector<Score> Evaluate(const Dataset& data) const {
+    Metrics metrics(runtime_, options_.eval_metric.empty() ? DefaultMetric() : options_.eval_metric,
+                    given_);
+    const auto predictor = runtime_.MakePredictor(options_.predictor, given_);
+    const auto set = ValidationSet::Make(data.name(), data, model_, options_, *predictor, context_);
+    std::vector<Score> scores;
+    metrics.Evaluate(set.name, set.rows, scores);
+    return scores;
+  }
+
+ private:
+  std::string DefaultMetric() const {
+    return TableOf<GraftObjectiveTable>(runtime_.Find(GRAFT_OBJECTIVE, model_.objective))
+        .default_metric;
+  }
+
+  void CheckOutput(View<float> out, int64_t rows, int64_t width) const {
+    if (out.rows() != rows || out.columns() != width) {
+      Fail("the output is {} x {}, but must be {} x {}", out.rows(), out.columns(), rows, width);
+    }
+    if (out.row_stride() != width || (width > 1 && out.column_stride() != 1)) {
+      Fail("the output must be contiguous, row by row");
+    }
+    if (out.device() != GRAFT_HOST && out.device() != context_.device()) {
+      Fail("the output is on GPU {}, which is not the device in use", out.device());
+    }
+  }
+
+  Model model_;
+  Parameters given_;
+  PredictionOptions options_;
+  Runtime runtime_;
+  Context context_;
+  std::unique_ptr<Predictor> predictor_;
+};
+
+Scorer::Scorer(const Model& model, const Parameters& parameters, const Host& host) {
+  const DefaultFloatEnvironment environment;
+  state_ = std::make_unique<State>(model, parameters, host);
+}
+
+Scorer::~Scorer() = default;
+
+int64_t Scorer::Width(Output output) const { return state_->Width(output); }
+
+std::vector<float> Scorer::Predict(const Dataset& data, Output output) const {
+  std::vector<float> values(data.Info().rows * Width(output));
+  Predict(data, {values.data(), data.Info().rows, Width(output)}, output);
+  return values;
+}
+
+void Scorer::Predict(const Dataset& data, View<float> out, Output output) const {
+  const DefaultFloatEnvironment environment;
+  About(data.name(), [&] { state_->Predict(data, out, output); });
+}
+
+std::vector<Score> Scorer::Evaluate(const Dataset& data) const {
+  const DefaultFloatEnvironment environment;
+  return state_->Evaluate(data);
+}
+
+}  // namespace graft

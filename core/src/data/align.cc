@@ -1,0 +1,103 @@
+#include "data/align.h"
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+#include "data/rewrite.h"
+#include "fail.h"
+
+namespace graft {
+namespace {
+
+bool AreNamed(const std::vector<Column>& columns) {
+  return std::ranges::any_of(columns, [](const Column& column) { return !column.name.empty(); });
+}
+
+std::vector<int32_t> MatchByName(const std::vector<Column>& have, const std::vector<Column>& want) {
+  std::unordered_multimap<std::string_view, size_t> places;
+  for (size_t i = 0; i < have.size(); ++i) places.emplace(have[i].name, i);
+  std::vector<int32_t> destination(have.size(), -1);
+  for (int32_t i = 0; const Column& column : want) {
+    const size_t count = places.count(column.name);
+    if (count == 0) Fail("there is no column \"{}\", which the model needs", column.name);
+    if (count > 1) Fail("{} columns are called \"{}\": rename all but one", count, column.name);
+    destination[places.find(column.name)->second] = i++;
+  }
+  return destination;
+}
+
+std::vector<int32_t> MatchByPosition(DMatrix& data, int64_t wanted) {
+  const MatrixInfo& info = data.Info();
+  const int64_t width = std::ssize(info.columns);
+  for (int64_t index = 0; width != wanted && index < info.pages; ++index) {
+    if (data.ReadPage(index).layout == GRAFT_DENSE) {
+      Fail("the data has {} columns, but the model has {}", width, wanted);
+    }
+  }
+  std::vector<int32_t> destination(width);
+  for (int32_t i = 0; i < width; ++i) destination[i] = i < wanted ? i : -1;
+  return destination;
+}
+
+// Cells with no dictionary are taken to be the model's own codes.
+CodeMap MatchCategories(const Column& have, const Column& want) {
+  if (have.categories.empty() || have.categories == want.categories) return {};
+  if (!want.categorical) {
+    Fail("column \"{}\" holds strings, such as \"{}\", but the model has numbers there", have.name,
+         have.categories.front());
+  }
+  std::unordered_map<std::string_view, float> known;
+  for (const std::string& name : want.categories) known.emplace(name, known.size());
+  CodeMap codes;
+  for (const std::string& name : have.categories) {
+    const auto found = known.find(name);
+    codes.push_back(found != known.end() ? found->second : kMissing);
+  }
+  return codes;
+}
+
+void ReportUnseen(DMatrix& data, const std::vector<CodeMap>& codes, Unseen unseen,
+                  Context context) {
+  int64_t count = 0;
+  std::string first;
+  ForEachCell(data, context, [&](int64_t /*row*/, int32_t column, float value) {
+    if (!IsIndex(value, std::ssize(codes[column]))) return;
+    const auto code = static_cast<size_t>(value);
+    if (!IsMissing(codes[column][code]) || count++ > 0) return;
+    const Column& described = data.Info().columns[column];
+    first = fmt::format(R"("{}" in column "{}")", described.categories[code], described.name);
+  });
+  if (count == 0) return;
+  const std::string found = fmt::format("{} {} a category that training never saw, such as {}",
+                                        count, count == 1 ? "cell holds" : "cells hold", first);
+  if (unseen == Unseen::kError) Fail("{} (unseen_category=missing allows that)", found);
+  context.Warn(found + "; such cells count as missing");
+}
+
+}  // namespace
+
+std::shared_ptr<DMatrix> Align(std::shared_ptr<DMatrix> data, const std::vector<Column>& columns,
+                               Unseen unseen, Context context) {
+  const MatrixInfo& info = data->Info();
+  if (info.columns == columns) return data;
+  const bool by_name = AreNamed(info.columns) && AreNamed(columns);
+  Rewriting plan{.columns = columns,
+                 .destination = by_name ? MatchByName(info.columns, columns)
+                                        : MatchByPosition(*data, std::ssize(columns)),
+                 .codes = std::vector<CodeMap>(info.columns.size()),
+                 .classes = info.classes};
+  bool moved = false;
+  bool recoded = false;
+  for (int32_t i = 0; i < std::ssize(info.columns); ++i) {
+    const int32_t place = plan.destination[i];
+    if (place < 0) continue;
+    plan.codes[i] = MatchCategories(info.columns[i], columns[place]);
+    moved |= place != i;
+    recoded |= !plan.codes[i].empty();
+  }
+  if (recoded) ReportUnseen(*data, plan.codes, unseen, context);
+  return moved || recoded ? Rewrite(*data, std::move(plan), context) : data;
+}
+
+}  // namespace graft

@@ -1,0 +1,140 @@
+#include "graft/dataset.h"
+
+#include <cmath>
+#include <map>
+#include <mutex>
+
+#include "data/csr.h"
+#include "data/memory_matrix.h"
+#include "fail.h"
+#include "float_environment.h"
+#include "graft/page_view.h"
+#include "graft/runtime.h"
+#include "parameters/names.h"
+
+namespace graft {
+namespace {
+
+void CheckField(std::string_view field, View<const float> values, int64_t rows) {
+  if (values.data() == nullptr) return;
+  if (values.device() != GRAFT_HOST) Fail("the {}s must be in host memory", field);
+  if (values.rows() != rows) Fail("there are {} {}s for {} rows", values.rows(), field, rows);
+  for (int64_t column = 0; column < values.columns(); ++column) {
+    for (int64_t row = 0; row < rows; ++row) {
+      if (!std::isfinite(values(row, column))) {
+        Fail("the {} of row {} is {}: it must be a finite number (rows count from 0)", field, row,
+             values(row, column));
+      }
+    }
+  }
+}
+
+void CheckWeights(View<const float> weights) {
+  if (weights.empty()) return;
+  if (weights.columns() != 1) Fail("there must be one weight a row, not {}", weights.columns());
+  bool any = false;
+  for (int64_t row = 0; row < weights.rows(); ++row) {
+    if (weights(row) < 0) {
+      Fail("the weight of row {} is {}: it must not be negative (rows count from 0)", row,
+           weights(row));
+    }
+    any |= weights(row) > 0;
+  }
+  if (!any) Fail("every weight is zero, from row 0 to row {}", weights.rows() - 1);
+}
+
+void CheckClasses(const RowInfo& info) {
+  if (info.classes.empty()) return;
+  if (info.labels.columns() != 1) Fail("named classes need exactly one column of labels");
+  for (int64_t row = 0; row < info.labels.rows(); ++row) {
+    if (!IsIndex(info.labels(row), std::ssize(info.classes))) {
+      Fail("the label of row {} is {}, but {} classes are named", row, info.labels(row),
+           info.classes.size());
+    }
+  }
+}
+
+std::vector<Column> ColumnsOrUnnamed(std::vector<Column> columns, int64_t count) {
+  if (count < 0 || count > std::numeric_limits<int32_t>::max()) {
+    Fail("a matrix cannot have {} columns", count);
+  }
+  if (columns.empty()) columns.resize(count);
+  if (std::ssize(columns) != count) {
+    Fail("{} columns are described, but the data has {}", columns.size(), count);
+  }
+  return columns;
+}
+
+std::string ReaderFor(const std::filesystem::path& path, Registry& registry) {
+  for (const Component* reader : registry.Components("")) {
+    if (reader->interface_id == GRAFT_MATRIX &&
+        IsCalled(path.extension().string(), reader->name, reader->aliases)) {
+      return reader->name;
+    }
+  }
+  return "csv";
+}
+
+}  // namespace
+
+struct Dataset::State {
+  std::shared_ptr<DMatrix> matrix;
+  std::string name;
+  std::mutex mutex;
+  std::map<std::string, std::shared_ptr<DMatrix>> derived;
+};
+
+Dataset::Dataset(std::shared_ptr<DMatrix> matrix, std::string name)
+    : state_(std::make_shared<State>()) {
+  const DefaultFloatEnvironment environment;
+  state_->matrix = std::move(matrix);
+  state_->name = std::move(name);
+  About(state_->name, [&info = Info()] {
+    CheckField("label", info.labels, info.rows);
+    CheckField("weight", info.weights, info.rows);
+    CheckField("base margin", info.base_margins, info.rows);
+    CheckWeights(info.weights);
+    CheckClasses(info);
+  });
+}
+
+Dataset Dataset::Dense(View<const float> values, RowInfo rows, std::vector<Column> columns) {
+  return Dataset(std::make_shared<MemoryMatrix>(
+      DensePage(values), std::move(rows), ColumnsOrUnnamed(std::move(columns), values.columns())));
+}
+
+Dataset Dataset::Csr(std::span<const int64_t> offsets, std::span<const int32_t> indices,
+                     std::span<const float> values, int64_t column_count, RowInfo rows,
+                     std::vector<Column> columns) {
+  Page page = CsrPage(offsets, indices, values);
+  MatrixStorage sorted;
+  if (!CheckCsr(page, column_count)) {
+    sorted.indices.assign(indices.begin(), indices.end());
+    sorted.values.assign(values.begin(), values.end());
+    SortRows(offsets, sorted.indices, sorted.values);
+    page = CsrPage(offsets, sorted.indices, sorted.values);
+  }
+  return Dataset(std::make_shared<MemoryMatrix>(page, std::move(rows),
+                                                ColumnsOrUnnamed(std::move(columns), column_count),
+                                                std::move(sorted)));
+}
+
+Dataset Dataset::Read(const MatrixRequest& request, std::string_view format, const Host& host) {
+  const std::string reader =
+      format.empty() ? ReaderFor(request.path, *host.registry) : std::string(format);
+  return Dataset(Runtime("", host).MakeMatrix(reader, request), request.path);
+}
+
+const std::shared_ptr<DMatrix>& Dataset::matrix() const { return state_->matrix; }
+
+const std::string& Dataset::name() const { return state_->name; }
+
+std::shared_ptr<DMatrix> Dataset::Derived(
+    const std::string& key, const std::function<std::shared_ptr<DMatrix>()>& make) const {
+  const std::scoped_lock lock(state_->mutex);
+  std::shared_ptr<DMatrix>& kept = state_->derived[key];
+  if (!kept) kept = make();
+  return kept;
+}
+
+}  // namespace graft

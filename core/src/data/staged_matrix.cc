@@ -1,0 +1,84 @@
+#include "data/staged_matrix.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "fail.h"
+
+namespace graft {
+namespace {
+
+void CheckReachable(const Page& page, Context context) {
+  const int32_t device = page.values.device;
+  if (device != GRAFT_HOST && device != context.device()) {
+    Fail("the data is in the memory of GPU {0}: use that device, as in device=cuda:{0}", device);
+  }
+}
+
+// Copies all the memory that the array spans, so that its strides still hold, and points it there.
+template <class T>
+void Move(GraftArray& array, Context context, int32_t device, const auto& allocate) {
+  const View<const T> from = array;
+  array.device = device;
+  if (from.empty()) return;
+  const int64_t down = (from.rows() - 1) * from.row_stride();
+  const int64_t across = (from.columns() - 1) * from.column_stride();
+  const int64_t lowest = std::min<int64_t>(down, 0) + std::min<int64_t>(across, 0);
+  const int64_t count = std::abs(down) + std::abs(across) + 1;
+  T* to = allocate(count);
+  context.Copy(to, from.data() + lowest, count);
+  array.data = to - lowest;
+}
+
+template <class T>
+void Move(GraftArray& array, Context context, Buffer<T>& to) {
+  Move<T>(array, context, context.device(), [&](int64_t count) {
+    to.Resize(count);
+    return to.data();
+  });
+}
+
+template <class T>
+void Move(GraftArray& array, Context context, std::vector<T>& to) {
+  Move<T>(array, context, GRAFT_HOST, [&](int64_t count) {
+    to.resize(count);
+    return to.data();
+  });
+}
+
+void MovePage(Page& page, Context context, auto& values, auto& offsets, auto& indices) {
+  Move(page.values, context, values);
+  Move(page.offsets, context, offsets);
+  Move(page.indices, context, indices);
+  context.Wait();
+}
+
+}  // namespace
+
+StagedMatrix::StagedMatrix(std::shared_ptr<DMatrix> source, Context context, bool absent_is_zero)
+    : source_(std::move(source)),
+      context_(context),
+      absent_is_zero_(absent_is_zero),
+      values_(context),
+      offsets_(context),
+      indices_(context) {}
+
+Page StagedMatrix::ReadPage(int64_t index) {
+  if (index == index_) return page_;
+  index_ = -1;
+  page_ = source_->ReadPage(index);
+  page_.absent_is_zero = absent_is_zero_ ? 1 : 0;
+  CheckReachable(page_, context_);
+  if (page_.values.device != context_.device()) {
+    MovePage(page_, context_, values_, offsets_, indices_);
+    index_ = index;
+  }
+  return page_;
+}
+
+HostPage::HostPage(const Page& page, Context context) : page_(page) {
+  CheckReachable(page, context);
+  if (page.values.device != GRAFT_HOST) MovePage(page_, context, values_, offsets_, indices_);
+}
+
+}  // namespace graft

@@ -1,0 +1,47 @@
+// Brings a matrix's pages to where they are needed. It is the one place that moves features.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "graft/buffer.h"
+#include "graft/dmatrix.h"
+
+namespace graft {
+
+// The source's pages on the context's device. The latest page stays there, so a matrix of one page
+// is copied once, and one that is there already is not copied at all.
+class StagedMatrix final : public DMatrix {
+ public:
+  StagedMatrix(std::shared_ptr<DMatrix> source, Context context, bool absent_is_zero);
+
+  const MatrixInfo& Info() const override { return source_->Info(); }
+  Page ReadPage(int64_t index) override;
+
+ private:
+  std::shared_ptr<DMatrix> source_;
+  Context context_;
+  bool absent_is_zero_;
+  int64_t index_ = -1;
+  Page page_{};
+  Buffer<float> values_;
+  Buffer<int64_t> offsets_;
+  Buffer<int32_t> indices_;
+};
+
+// A page that the host can read, copied from the context's device if it is there.
+class HostPage {
+ public:
+  HostPage(const Page& page, Context context);
+
+  const Page& page() const { return page_; }
+
+ private:
+  Page page_;
+  std::vector<float> values_;
+  std::vector<int64_t> offsets_;
+  std::vector<int32_t> indices_;
+};
+
+}  // namespace graft

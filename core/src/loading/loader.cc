@@ -1,0 +1,90 @@
+#include "loading/loader.h"
+
+#include <algorithm>
+#include <boost/dll/runtime_symbol_info.hpp>
+#include <boost/dll/shared_library.hpp>
+#include <cstdlib>
+#include <mutex>
+#include <sstream>
+
+#include "fail.h"
+#include "graft/status.h"
+
+namespace graft {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Resolved while libgraft loads: the path that it was opened by may be relative.
+const fs::path kOwnPlugins =
+    fs::absolute(boost::dll::this_line_location()).parent_path() / "plugins";
+
+std::vector<Component> Describe(const fs::path& path) {
+  // Never freed: a plugin's threads and static objects may outlive any owner we could give it.
+  static auto* const opened = new std::vector<boost::dll::shared_library>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const auto& library = opened->emplace_back(path, boost::dll::load_mode::rtld_now);
+
+  if (!library.has("graft_plugin")) Fail("it does not export the symbol graft_plugin");
+  const GraftPlugin* described = library.get<GraftEntry>("graft_plugin")();
+  if (described == nullptr) Fail("its graft_plugin returned null");
+  const GraftPlugin plugin = Widen(described);
+  if (plugin.abi_version > GRAFT_ABI_VERSION) {
+    Fail("it needs version {} of the plugin ABI, and this Graft has version {}", plugin.abi_version,
+         int{GRAFT_ABI_VERSION});
+  }
+  std::vector<Component> components;
+  for (int64_t i = 0; i < plugin.component_count; ++i) {
+    components.push_back({Widen(plugin.components[i]), path});
+  }
+  return components;
+}
+
+}  // namespace
+
+std::vector<fs::path> SearchPath(const std::vector<fs::path>& given) {
+  std::vector<fs::path> directories;
+  const auto add = [&](const fs::path& directory) {
+    if (directory.empty()) return;  // which would mean the current directory
+    const fs::path full = fs::absolute(directory).lexically_normal();
+    if (std::ranges::count(directories, full) == 0) directories.push_back(full);
+  };
+  std::ranges::for_each(given, add);
+  if (const char* variable = std::getenv("GRAFT_PLUGIN_PATH")) {
+    std::istringstream list(variable);
+    for (std::string directory; std::getline(list, directory, ':');) add(directory);
+  }
+  add(kOwnPlugins);
+  return directories;
+}
+
+std::vector<PluginFile> ListPlugins(const fs::path& directory) {
+  std::vector<PluginFile> files;
+  std::error_code absent;
+  for (const fs::path& path : fs::directory_iterator(directory, absent)) {
+    if (path.extension() != ".so") continue;
+    const std::string dot_kind = path.stem().extension();
+    files.push_back({path, dot_kind.empty() ? "" : dot_kind.substr(1), {}, {}});
+  }
+  std::ranges::sort(files, {}, &PluginFile::path);
+  return files;
+}
+
+void Open(PluginFile& file) {
+  try {
+    file.components = Describe(file.path);
+  } catch (const std::system_error& error) {
+    // The loader's own reason is in the text. The error code appended to it is misleading.
+    const std::string text = error.what();
+    constexpr std::string_view kBefore = "(dlerror: ";
+    const size_t begin = text.find(kBefore);
+    file.refusal = begin == std::string::npos
+                       ? text
+                       : text.substr(0, text.rfind(')')).substr(begin + kBefore.size());
+  } catch (const std::exception& error) {
+    file.refusal = error.what();
+  }
+}
+
+}  // namespace graft

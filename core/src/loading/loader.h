@@ -1,0 +1,20 @@
+// Finds plugin files, and opens one.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "graft/registry.h"
+
+namespace graft {
+
+// Absolute, in search order, each once.
+std::vector<std::filesystem::path> SearchPath(const std::vector<std::filesystem::path>& given);
+
+// The directory's shared objects, by name, none of them opened.
+std::vector<PluginFile> ListPlugins(const std::filesystem::path& directory);
+
+// Fills in the file's components, or its refusal.
+void Open(PluginFile& file);
+
+}  // namespace graft

@@ -1,0 +1,137 @@
+#include "parameters/values.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "fail.h"
+#include "parameters/names.h"
+
+namespace graft {
+namespace {
+
+template <class Number>
+std::optional<Number> Parse(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return number;
+}
+
+// "8.0" and "1e3" are whole numbers too.
+int64_t ParseInteger(std::string_view name, std::string_view text) {
+  if (const std::optional<int64_t> exact = Parse<int64_t>(text)) return *exact;
+  const std::optional<double> real = Parse<double>(text);
+  if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) {
+    Fail("{}={}: that is not a whole number", name, text);
+  }
+  return static_cast<int64_t>(*real);
+}
+
+GraftValue ToValue(const GraftParameter& parameter, std::string_view name,
+                   const std::string& text) {
+  if (parameter.type == GRAFT_REAL) return {ParseReal(name, text), 0, ""};
+  if (parameter.type == GRAFT_INTEGER) return {0, ParseInteger(name, text), ""};
+  return {0, 0, text.c_str()};
+}
+
+std::string Spell(const GraftParameter& parameter, const GraftValue& value) {
+  if (parameter.type == GRAFT_REAL) return fmt::to_string(value.real + 0.0);  // -0 is 0
+  if (parameter.type == GRAFT_INTEGER) return fmt::to_string(value.integer);
+  if (parameter.type == GRAFT_LIST) return fmt::to_string(fmt::join(SplitList(value.text), ","));
+  return value.text;
+}
+
+bool IsNumeric(const GraftParameter& parameter) {
+  return parameter.type == GRAFT_REAL || parameter.type == GRAFT_INTEGER;
+}
+
+bool Allows(const GraftParameter& parameter, const GraftValue& value) {
+  if (!IsNumeric(parameter)) {
+    return *parameter.choices == '\0' ||
+           std::ranges::count(SplitList(parameter.choices), value.text) > 0;
+  }
+  const double number =
+      parameter.type == GRAFT_REAL ? value.real : static_cast<double>(value.integer);
+  return number <= parameter.maximum &&
+         (parameter.above_minimum != 0 ? number > parameter.minimum : number >= parameter.minimum);
+}
+
+std::string Domain(const GraftParameter& parameter) {
+  if (parameter.type == GRAFT_LIST) return "a list";
+  if (parameter.type == GRAFT_TEXT) {
+    if (*parameter.choices == '\0') return "text";
+    return fmt::format("one of {}", fmt::join(SplitList(parameter.choices), ", "));
+  }
+  std::string text = parameter.type == GRAFT_REAL ? "a number" : "a whole number";
+  if (std::isfinite(parameter.minimum)) {
+    text += fmt::format(", {} {}", parameter.above_minimum != 0 ? "above" : "at least",
+                        parameter.minimum);
+  }
+  if (std::isfinite(parameter.maximum)) text += fmt::format(", at most {}", parameter.maximum);
+  return text;
+}
+
+std::string ResolveOne(const GraftParameter& parameter, const Parameters& given) {
+  std::optional<std::string> chosen;
+  std::string_view chosen_as;
+  for (const auto& [name, text] : given) {
+    if (!IsCalled(name, parameter.name, parameter.aliases)) continue;
+    const GraftValue value = ToValue(parameter, name, text);
+    if (!Allows(parameter, value)) Fail("{}={}: it must be {}", name, text, Domain(parameter));
+    std::string spelled = Spell(parameter, value);
+    if (chosen && parameter.type == GRAFT_LIST) {
+      spelled = *chosen + "," + spelled;
+    } else if (chosen && *chosen != spelled) {
+      Fail("{}={} and {}={} disagree: give one of them", chosen_as, *chosen, name, text);
+    }
+    chosen = spelled;
+    chosen_as = name;
+  }
+  return chosen.value_or(Spell(parameter, parameter.initial));
+}
+
+}  // namespace
+
+double ParseReal(std::string_view name, std::string_view text) {
+  const std::optional<double> number = Parse<double>(text);
+  if (!number || !std::isfinite(*number)) Fail("{}={}: that is not a finite number", name, text);
+  return *number;
+}
+
+bool Declares(Declared declared, std::string_view name) {
+  return std::ranges::any_of(declared, [&](const GraftParameter& parameter) {
+    return IsCalled(name, parameter.name, parameter.aliases);
+  });
+}
+
+Parameters Resolve(Declared declared, const Parameters& given) {
+  Parameters resolved;
+  for (const GraftParameter& parameter : declared) {
+    resolved.emplace_back(parameter.name, ResolveOne(parameter, given));
+  }
+  return resolved;
+}
+
+std::vector<GraftValue> ToValues(Declared declared, const Parameters& resolved) {
+  std::vector<GraftValue> values;
+  for (size_t i = 0; i < declared.size(); ++i) {
+    values.push_back(ToValue(declared[i], resolved[i].first, resolved[i].second));
+  }
+  return values;
+}
+
+Configuration Configure(const GraftComponent& component, const Parameters& given) {
+  return {component.name, Resolve(DeclaredBy(component), given)};
+}
+
+std::string Describe(const GraftParameter& parameter) {
+  const std::string initial = Spell(parameter, parameter.initial);
+  return initial.empty() ? Domain(parameter) : Domain(parameter) + "; default " + initial;
+}
+
+}  // namespace graft

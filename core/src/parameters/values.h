@@ -1,0 +1,29 @@
+// Checks the user's parameters against declared ones.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "graft/parameters.h"
+
+namespace graft {
+
+using Declared = std::span<const GraftParameter>;
+
+inline Declared DeclaredBy(const GraftComponent& component) {
+  return {component.parameters, static_cast<size_t>(component.parameter_count)};
+}
+
+bool Declares(Declared declared, std::string_view name);
+
+// A canonical value for each declared parameter, in order: the given one, or else its default.
+Parameters Resolve(Declared declared, const Parameters& given);
+
+// What Resolve returned, as the ABI takes it. The text is borrowed.
+std::vector<GraftValue> ToValues(Declared declared, const Parameters& resolved);
+
+// A finite number. `name` is for the message.
+double ParseReal(std::string_view name, std::string_view text);
+
+}  // namespace graft

@@ -1,0 +1,65 @@
+// A live component inside a plugin. Every call into one goes through here.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "fail.h"
+#include "float_environment.h"
+#include "graft/registry.h"
+#include "graft/status.h"
+#include "parameters/values.h"
+
+namespace graft {
+
+template <class Table>
+Table TableOf(const Component& component) {
+  return Widen(static_cast<const Table*>(component.table));
+}
+
+template <class Table>
+class Instance {
+ public:
+  // `context` keeps alive all that the component was lent, its entry in the registry included.
+  Instance(const Component& component, std::shared_ptr<const GraftContext> context,
+           const Parameters& given, const GraftMatrixRequest* request = nullptr)
+      : component_(&component),
+        table_(TableOf<Table>(component)),
+        context_(std::move(context)),
+        self_(nullptr, component.destroy) {
+    const DefaultFloatEnvironment environment;
+    const Parameters resolved = Resolve(DeclaredBy(component), given);
+    const std::vector<GraftValue> values = ToValues(DeclaredBy(component), resolved);
+    const GraftCreation creation{sizeof creation, context_.get(), values.data(), request};
+    void* self = nullptr;
+    Blame(component.create(&creation, &self));
+    self_.reset(self);
+  }
+
+  template <class Function, class... Args>
+  void Call(Function Table::* function, Args... args) const {
+    const DefaultFloatEnvironment environment;
+    Blame((table_.*function)(self(), args...));
+  }
+
+  const Table& table() const { return table_; }
+  void* self() const { return self_.get(); }
+
+ private:
+  void Blame(GraftStatus status) const {
+    try {
+      Check(status);
+    } catch (const Error& error) {
+      // A failure that has passed through several plugins names only the one where it began.
+      if (std::string_view(error.what()).ends_with(".so]")) throw;
+      Fail("{} [{}]", error.what(), component_->file.filename().string());
+    }
+  }
+
+  const Component* component_;
+  Table table_;
+  std::shared_ptr<const GraftContext> context_;
+  std::unique_ptr<void, void (*)(void*)> self_;
+};
+
+}  // namespace graft

@@ -1,0 +1,27 @@
+// The core's threads, which it lends to every component.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "graft/abi/context.h"
+
+namespace graft {
+
+class Threads {
+ public:
+  // 0 means all cores.
+  explicit Threads(int count);
+  ~Threads();
+
+  int count() const { return count_; }
+  // As GraftContext::parallel_for.
+  void ParallelFor(int64_t steps, GraftTask task, void* closure);
+
+ private:
+  struct Arena;
+  int count_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace graft
