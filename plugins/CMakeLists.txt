@@ -1,3 +1,6 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/plugins)
 
 add_subdirectory(text)
+foreach(device IN LISTS GRAFT_DEVICES)
+  add_subdirectory(${device})
+endforeach()

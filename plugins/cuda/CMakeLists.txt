@@ -1,0 +1,5 @@
+file(GLOB kernels CONFIGURE_DEPENDS ../gpu/*.cu)
+file(GLOB host_sources CONFIGURE_DEPENDS ../tree/*.cc)
+graft_add_plugin(backend DEVICE cuda SOURCES ${kernels})
+target_sources(graft_backend_cuda PRIVATE ${host_sources})
+target_include_directories(graft_backend_cuda PRIVATE . ..)

@@ -1,0 +1,49 @@
+// A GPU as a Device: one stream, and a pool of memory that is ordered by it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "graft/context.h"
+#include "graft/device.h"
+#include "vendor.h"
+
+namespace graft::gpu {
+
+class GpuDevice : public Device {
+ public:
+  static constexpr bool kHostMemory = false;
+
+  explicit GpuDevice(Context context) : context_(context) {}
+  GpuDevice(const GpuDevice&) = delete;
+  GpuDevice& operator=(const GpuDevice&) = delete;
+  ~GpuDevice() override;
+
+  std::vector<std::string> List() override;
+  void* Open(int32_t ordinal) override;
+  void* Allocate(int64_t bytes, int32_t memory) override;
+  void Release(void* pointer, int32_t memory) noexcept override;
+  void Copy(void* to, const void* from, int64_t bytes) override;
+  void Wait() override;
+
+ private:
+  void UploadInChunks(std::byte* to, const std::byte* from, int64_t bytes);
+
+  // Pinned memory that the host fills while the card empties its twin.
+  struct Chunk {
+    void* memory = nullptr;
+    VENDOR(Event_t) emptied = nullptr;
+  };
+
+  Context context_;
+  int ordinal_ = 0;
+  VENDOR(Stream_t) stream_ = nullptr;
+  VENDOR(MemPool_t) pool_ = nullptr;
+  std::mutex chunks_mutex_;
+  std::array<Chunk, 2> chunks_;
+};
+
+}  // namespace graft::gpu
