@@ -13,3 +13,6 @@ endfunction()
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 add_subdirectory(support)
+add_subdirectory(core/model)
+add_subdirectory(plugins/text)
+add_subdirectory(tools)

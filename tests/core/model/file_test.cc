@@ -1,0 +1,89 @@
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+
+#include <cmath>
+#include <csignal>
+#include <filesystem>
+#include <iterator>
+
+#include "graft/model.h"
+#include "sample.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace graft::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// While it lives, a write past `bytes` fails, as on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  void (*handler_)(int);
+  rlimit before_{};
+};
+
+class ModelFile : public testing::Test {
+ protected:
+  int64_t FileCount() const { return std::distance(fs::directory_iterator(folder.path()), {}); }
+
+  TempDirectory folder;
+};
+
+TEST_F(ModelFile, ReplacesAFileWithANonAsciiNameAndKeepsItsPermissions) {
+  const fs::path path = folder.Write("模型 é.json", "old");
+  fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  Save(SampleModel(), path);
+  EXPECT_EQ(LoadModel(path), SampleModel());
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(FileCount(), 1);
+}
+
+TEST_F(ModelFile, SavesThroughALink) {
+  const fs::path target = folder.Write("v1.json", "old");
+  fs::create_symlink("v1.json", folder.path() / "latest.json");
+  Save(SampleModel(), folder.path() / "latest.json");
+  EXPECT_EQ(ReadFile(target), ToJson(SampleModel()));
+}
+
+TEST_F(ModelFile, LeavesTheOldFileWhenTheModelIsRefused) {
+  const fs::path path = folder.Write("model.json", "old");
+  EXPECT_THAT([&] { Save(SampleModel(NAN), path); }, FailsWith(path.string(), "not finite"));
+  EXPECT_EQ(ReadFile(path), "old");
+}
+
+TEST_F(ModelFile, LeavesTheOldFileAndNothingElseWhenAWriteFails) {
+  const fs::path path = folder.Write("model.json", "old");
+  const auto save = [&] {
+    const FileSizeLimit limit(100);
+    Save(SampleModel(), path);
+  };
+  EXPECT_THAT(save, FailsWith(path.string(), "File too large"));
+  EXPECT_EQ(ReadFile(path), "old");
+  EXPECT_EQ(FileCount(), 1);
+}
+
+TEST_F(ModelFile, NamesThePathAndTheCause) {
+  const fs::path absent = folder.path() / "absent" / "model.json";
+  const fs::path empty = folder.Write("empty.json", "");
+  EXPECT_THAT([&] { Save(SampleModel(), absent); }, FailsWith(absent.string(), "No such file"));
+  EXPECT_THAT([&] { Save(SampleModel(), folder.path()); }, FailsWith("Is a directory"));
+  EXPECT_THAT([&] { Save(SampleModel(), folder.path() / "m.ubj"); }, FailsWith("m.ubj", "UBJSON"));
+  EXPECT_THAT([&] { LoadModel(absent); }, FailsWith(absent.string(), "No such file"));
+  EXPECT_THAT([&] { LoadModel(folder.path()); }, FailsWith("Is a directory"));
+  EXPECT_THAT([&] { LoadModel(empty); }, FailsWith(empty.string(), "is empty"));
+}
+
+}  // namespace
+}  // namespace graft::test

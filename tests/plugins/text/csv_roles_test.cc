@@ -1,0 +1,116 @@
+#include <string>
+
+#include "reader_test.h"
+
+namespace graft::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using CsvRoles = ReaderTest;
+
+TEST_F(CsvRoles, NumbersCategoriesInTheOrderOfTheirBytes) {
+  const auto matrix = Read("wood\noak\né\nash\nYew\noak\n");
+  EXPECT_EQ(matrix->Info().columns[0], (Column{"wood", true, {"Yew", "ash", "oak", "é"}}));
+  EXPECT_EQ(Cells(matrix), (Table{{2}, {3}, {1}, {0}, {2}}));
+}
+
+TEST_F(CsvRoles, TakesTheUsualSpellingsAsMissingAmongNumbers) {
+  for (const std::string spelling : {"NA", "n/a", "NaN", "NULL", "?", "None", "#N/A"}) {
+    const auto matrix = Read("x\n" + spelling + "\n1\n" + spelling);
+    EXPECT_FALSE(matrix->Info().columns[0].categorical);
+    EXPECT_EQ(Cells(matrix), (Table{{kMissing}, {1}, {kMissing}})) << spelling;
+  }
+}
+
+TEST_F(CsvRoles, TakesOnlyTheEmptyCellAsMissingAmongStrings) {
+  const auto matrix = Read("x,n\nNone,1\nNA,2\n,3\nStone,4\n");
+  EXPECT_THAT(matrix->Info().columns[0].categories, ElementsAre("NA", "None", "Stone"));
+  EXPECT_EQ(Cells(matrix), (Table{{1, 1}, {0, 2}, {kMissing, 3}, {2, 4}}));
+}
+
+TEST_F(CsvRoles, RefusesAStrayWordAmongNumbers) {
+  EXPECT_THAT(Failure("age\n39\nNA\n4o\n50\n"),
+              HasSubstr("data.csv:4: column \"age\": \"4o\" is not a number (fix the cell, or pass "
+                        "--categorical age)"));
+  EXPECT_THAT(Failure("my age\nzero\n1\n2\n3\nfour\n"),
+              AllOf(HasSubstr("data.csv:2:"), HasSubstr("--categorical \"my age\"")));
+}
+
+TEST_F(CsvRoles, RefusesFormattedNumbers) {
+  for (const std::string cell : {"\"1,5\"", "\"1,234.50\"", "$12", "12 %", "(40)", "−3"}) {
+    EXPECT_THAT(Failure("x\n" + cell + "\n" + cell + "\n7\n"), HasSubstr("write numbers plainly"));
+  }
+}
+
+TEST_F(CsvRoles, KeepsAFewNumbersAmongWordsAsCategories) {
+  const auto matrix = Read("size\n2\nlarge\nsmall\n");
+  EXPECT_THAT(matrix->Info().columns[0].categories, ElementsAre("2", "large", "small"));
+  EXPECT_EQ(Cells(matrix), (Table{{0}, {1}, {2}}));
+}
+
+TEST_F(CsvRoles, WarnsOfANewCategoryInNearlyEveryRow) {
+  std::string text = "day\n";
+  for (int year = 1900; year < 2000; ++year) text += std::to_string(year) + "-01-01\n";
+  Read(text, {{"day", Role::kCategory}});
+  EXPECT_THAT(log, IsEmpty());
+  Read(text);
+  EXPECT_THAT(log, HasSubstr("column \"day\" is read as 100 categories"));
+}
+
+TEST_F(CsvRoles, FollowsTheRolesThatItIsGiven) {
+  const auto matrix = Read(",zip,junk,n\n0,9,\xF6,NA\n1,10,2,5\n",
+                           {{"n", Role::kNumber}, {"zip", Role::kCategory}}, Role::kIgnored);
+  EXPECT_THAT(matrix->Info().columns, ElementsAre(Column{"zip", true, {"10", "9"}}, Column{"n"}));
+  EXPECT_EQ(Cells(matrix), (Table{{1, kMissing}, {0, 5}}));
+  EXPECT_THAT(Failure("n\nash\nelm\n", {{"n", Role::kNumber}}),
+              HasSubstr("data.csv:2: column \"n\": \"ash\" is not a number (fix the cell)"));
+}
+
+TEST_F(CsvRoles, GivesLabelsInTheOrderAskedAndWeights) {
+  const auto matrix = Read("p,w,x,q\n1,2,3,4\n5,6,7,8\n",
+                           {{"q", Role::kLabel}, {"w", Role::kWeight}, {"p", Role::kLabel}});
+  EXPECT_EQ(Cells(matrix), (Table{{3}, {7}}));
+  EXPECT_EQ(Cells(matrix->Info().labels), (Table{{4, 1}, {8, 5}}));
+  EXPECT_EQ(Cells(matrix->Info().weights), (Table{{2}, {6}}));
+  EXPECT_THAT(matrix->Info().classes, IsEmpty());
+}
+
+TEST_F(CsvRoles, SortsStringLabelsIntoClasses) {
+  const auto matrix = Read("x,y\n1,None\n2,Severe\n3,Mild\n", {{"y", Role::kLabel}});
+  EXPECT_THAT(matrix->Info().classes, ElementsAre("Mild", "None", "Severe"));
+  EXPECT_EQ(Cells(matrix->Info().labels), (Table{{1}, {2}, {0}}));
+}
+
+TEST_F(CsvRoles, RefusesALabelOrWeightThatIsMissingOrMistyped) {
+  const ColumnUse label{"y", Role::kLabel};
+  const ColumnUse weight{"y", Role::kWeight};
+  EXPECT_THAT(Failure("x,y\n1,a\n2,\n", {label}),
+              HasSubstr(":3: column \"y\": the label is empty"));
+  EXPECT_THAT(Failure("x,y\n1,\n", {weight}), HasSubstr(":2: column \"y\": the weight is empty"));
+  EXPECT_THAT(Failure("x,y\n1,1\n2,NA\n3,NA\n", {label}),
+              HasSubstr(":3: column \"y\": the label is missing"));
+  EXPECT_THAT(Failure("x,y\n1,nan\n", {weight}), HasSubstr("the weight is missing"));
+  EXPECT_THAT(Failure("x,y\n1,1\n2,2\n3,3x\n", {label}), HasSubstr("\"3x\" is not a number"));
+  EXPECT_THAT(Failure("x,y\n1,a\n", {label, {"x", Role::kLabel}}), HasSubstr("must be numbers"));
+}
+
+TEST_F(CsvRoles, NamesAColumnThatTheHeaderLacks) {
+  EXPECT_THAT(Failure("age,pay\n", {{"income", Role::kLabel}}),
+              HasSubstr("no column is named \"income\" (the header has \"age\", \"pay\")"));
+  EXPECT_THAT(Failure("age,pay\n", {{"Pay", Role::kLabel}}), HasSubstr("did you mean \"pay\"?"));
+  EXPECT_TRUE(Read("age\n1\n", {{"income", Role::kLabel, true}})->Info().labels.empty());
+}
+
+TEST_F(CsvRoles, RefusesUsesThatConflict) {
+  EXPECT_THAT(Failure("x,y\n", {{"y", Role::kLabel}, {"y", Role::kWeight}}),
+              HasSubstr("two different uses"));
+  EXPECT_THAT(Failure("x,y\n", {{"x", Role::kWeight}, {"y", Role::kWeight}}),
+              HasSubstr("several columns are given as the weights"));
+}
+
+}  // namespace
+}  // namespace graft::test

@@ -1,0 +1,90 @@
+#include <string>
+#include <vector>
+
+#include "reader_test.h"
+
+namespace graft::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+template <class T>
+std::vector<T> Items(View<const T> view) {
+  return {view.data(), view.data() + view.rows()};
+}
+
+class Libsvm : public ReaderTest {
+ protected:
+  Libsvm() : ReaderTest(".svm") {}
+};
+
+TEST_F(Libsvm, GivesOneCsrPageWithSortedIndicesAndStoredZeros) {
+  const auto matrix = Read("# a comment\r\n  +1 5:0 3:1.5 # a:b\r\n\r\n-1\r\n0.5\t4:-2e1");
+  const Page page = matrix->ReadPage(0);
+  EXPECT_EQ(page.layout, GRAFT_CSR);
+  EXPECT_THAT(Items<int64_t>(page.offsets), ElementsAre(0, 2, 2, 3));
+  EXPECT_THAT(Items<int32_t>(page.indices), ElementsAre(3, 5, 4));
+  EXPECT_THAT(Items<float>(page.values), ElementsAre(1.5, 0, -20));
+  EXPECT_THAT(Items(matrix->Info().labels), ElementsAre(1, -1, 0.5));
+  EXPECT_EQ(matrix->Info().entries, 3);
+  EXPECT_EQ(matrix->Info().columns, std::vector<Column>(6));
+}
+
+TEST_F(Libsvm, ReadsAnEmptyFileAsZeroRows) {
+  const auto matrix = Read("");
+  EXPECT_EQ(matrix->Info().rows, 0);
+  EXPECT_EQ(matrix->ReadPage(0).rows, 0);
+}
+
+TEST_F(Libsvm, NamesTheLineAndTheFault) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"1 3:1 2:1 3:2", "index 3 is given twice"},
+      {"1 -1:1", "the index in \"-1:1\" is not from 0 to 16777216"},
+      {"1 16777217:1", "the index in \"16777217:1\""},
+      {"1 99999999999:1", "the index in \"99999999999:1\""},
+      {"1 qid:3 1:1", "query ids (qid:) are not supported yet"},
+      {"1 3", "\"3\" is not of the form index:value"},
+      {"1 1.5:3", "\"1.5:3\" is not of the form"},
+      {"1 3:", "the value in \"3:\" is not a number"},
+      {"1 3:1,5", "the value in \"3:1,5\" is not a number"},
+      {"3:1 4:1", "the label \"3:1\" is not a finite number"},
+      {"nan 4:1", "the label \"nan\""},
+  };
+  for (const auto& [line, message] : cases) {
+    EXPECT_THAT(Failure("0 1:1\n\n" + line), HasSubstr(std::string("data.svm:3: ") + message));
+  }
+}
+
+TEST_F(Libsvm, IgnoresUsesExceptForRequiredWeights) {
+  EXPECT_EQ(Read("1 0:1", {{"y", Role::kLabel}, {"w", Role::kWeight, true}})->Info().rows, 1);
+  EXPECT_THAT(Failure("1 0:1", {{"w", Role::kWeight}}), HasSubstr("no column \"w\""));
+}
+
+TEST_F(Libsvm, ReadsALargeFileAlikeOnAnyNumberOfThreads) {
+  std::string text;
+  std::vector<float> labels;
+  std::vector<int64_t> offsets = {0};
+  std::vector<int32_t> indices;
+  for (int row = 0; row < 40'000; ++row) {
+    text += std::to_string(row);
+    labels.push_back(static_cast<float>(row));
+    for (int index = row; index < row + row % 4; ++index) {
+      text += " " + std::to_string(index) + ":1";
+      indices.push_back(index);
+    }
+    text += "\n";
+    offsets.push_back(std::ssize(indices));
+  }
+  for (const int threads : {1, 2, 7}) {
+    host.threads = threads;
+    const auto matrix = Read(text);
+    EXPECT_TRUE(Items(matrix->Info().labels) == labels);
+    EXPECT_TRUE(Items<int64_t>(matrix->ReadPage(0).offsets) == offsets);
+    EXPECT_TRUE(Items<int32_t>(matrix->ReadPage(0).indices) == indices);
+    EXPECT_EQ(matrix->Info().columns.size(), indices.back() + 1);
+  }
+}
+
+}  // namespace
+}  // namespace graft::test

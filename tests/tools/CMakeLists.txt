@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+graft_add_test(tools SOURCES ${sources})
+add_dependencies(tools_tests graft_command)
