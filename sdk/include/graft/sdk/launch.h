@@ -2,7 +2,10 @@
 //
 //   ForEach(context, rows, [=] GRAFT_HD(int64_t row) { out[row] = 2 * in[row]; });
 //
-// Vendors' names appear here and in each backend's vendor.h, and nowhere else.
+// ForEachBatch calls body(first, count) for runs of up to kBatchItems. It is for work with a loop
+// inside each item, which vectorises only if the loop over items is the innermost.
+//
+// Vendors' names appear here, in reduce.h and sort.h, and in each backend's vendor.h.
 #pragma once
 
 #include <cstdint>
@@ -59,6 +62,13 @@ void ForEach(Context context, int64_t count, const Body& body) {
   Launch(context, ForEachKernel<Body>, {dim3(CeilDiv(count, kThreads)), kThreads}, count, body);
 }
 
+inline constexpr int kBatchItems = 1;
+
+template <class Body>
+void ForEachBatch(Context context, int64_t count, const Body& body) {
+  ForEach(context, count, [=] GRAFT_HD(int64_t item) { body(item, 1); });
+}
+
 }  // namespace graft
 
 #else
@@ -88,6 +98,21 @@ template <class Body>
 void ForEach(Context context, int64_t count, const Body& body) {
   context.ParallelBlocks(count, kItemsPerTask, [&](int64_t begin, int64_t end, int) {
     ForEachInBlock(begin, end, body);
+  });
+}
+
+inline constexpr int kBatchItems = 512;
+
+template <class Body>
+GRAFT_VECTORISED void RunBatch(int64_t first, int64_t count, const Body& shared_body) {
+  const Body body = shared_body;
+  body(first, count);
+}
+
+template <class Body>
+void ForEachBatch(Context context, int64_t count, const Body& body) {
+  context.ParallelBlocks(count, kBatchItems, [&](int64_t begin, int64_t end, int) {
+    RunBatch(begin, end - begin, body);
   });
 }
 

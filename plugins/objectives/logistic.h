@@ -1,0 +1,21 @@
+// -label ln p - (1 - label) ln(1 - p), where p is the sigmoid of the margin.
+#pragma once
+
+#include "graft/sdk/link.h"
+#include "positive_weight.h"
+
+namespace graft::objectives {
+
+struct Logistic : PositiveWeight {
+  static constexpr ObjectiveTraits kTraits{Link::kLogistic, Labels::kBinary, "logloss"};
+  static constexpr float kLeastHessian = 1e-16F;  // for where p rounds to 0 or 1
+
+  static float StartScore(float mean_label) { return StartProbability(mean_label); }
+
+  GRAFT_HD Derivatives operator()(float margin, float label) const {
+    const float p = Sigmoid(margin);
+    return {p - label, Max(p * (1 - p), kLeastHessian)};
+  }
+};
+
+}  // namespace graft::objectives

@@ -1,0 +1,26 @@
+// The parameter that squared error and the logistic loss share.
+#pragma once
+
+#include <limits>
+
+#include "graft/declarations.h"
+#include "graft/sdk/row_objective.h"
+
+namespace graft::objectives {
+
+struct PositiveWeight : RowLoss {
+  double scale_pos_weight = 1;
+
+  void Declare(Declarations& declare) {
+    declare(scale_pos_weight, "scale_pos_weight", "Multiplies the weight of rows whose label is 1.")
+        .AtLeast(0)
+        .AtMost(std::numeric_limits<float>::max());
+  }
+
+  GRAFT_HD float Weight(float label) const {
+    const auto scale = static_cast<float>(scale_pos_weight);
+    return label == 1 ? scale : 1;
+  }
+};
+
+}  // namespace graft::objectives
