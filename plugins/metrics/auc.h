@@ -133,7 +133,7 @@ class Auc final : public Metric {
                         {static_cast<int64_t>(sides.Positive(row) * positive_scale),
                          static_cast<int64_t>(sides.Negative(row) * negative_scale)});
     };
-    return Reduce<Run>(context_, keys_.size(), run_of).Area();
+    return ReduceInOrder<Run>(context_, keys_.size(), run_of).Area();
   }
 
  private:

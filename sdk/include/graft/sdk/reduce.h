@@ -4,8 +4,10 @@
 //     return Least{labels[row] < 0 ? row : Least::kNone};
 //   });
 //
-// Items merge in order, but each device groups them its own way. So the result is the same
-// everywhere if Merge is exactly associative, which floating-point addition is not: see sum.h.
+// Each device groups and orders the items its own way, so Merge must be exactly associative and
+// commutative. Floating-point addition is not: see sum.h. ReduceInOrder needs only the first, and
+// is slower on a GPU. Both call the body once an item, so it may also write that item's results,
+// and both wait for the device.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +21,7 @@
 
 namespace graft {
 
-// T{} stands for no items, and a.Merge(b) adds to `a` the items of `b`, which follow its own.
+// T{} stands for no items, and a.Merge(b) adds the items of `b` after those of `a`.
 template <class T>
 concept Mergeable = std::is_trivially_copyable_v<T> && requires(T a) { a.Merge(T{}); };
 
@@ -29,38 +31,90 @@ struct Least {
   GRAFT_HD void Merge(const Least& other) { value = Min(value, other.value); }
 };
 
-template <class T, class Body>
-GRAFT_HD inline T ReduceRun(int64_t begin, int64_t end, const Body& body) {
-  T total{};
-  for (int64_t item = begin; item < end; ++item) total.Merge(body(item));
-  return total;
-}
-
 #if defined(__CUDACC__)
 
-inline constexpr int kReduceThreads = 256;
-inline constexpr int kItemsPerReduceThread = 16;
+namespace reduction {
 
+inline constexpr int kThreads = 256;
+inline constexpr int kItemsInFlight = 4;  // for each thread
+inline constexpr int kTile = kThreads * kItemsInFlight;
+inline constexpr int kBlocksPerProcessor = 4;
+
+// The body that merges an earlier pass's results.
+template <class T>
+struct Parts {
+  const T* values;
+  GRAFT_HD T operator()(int64_t index) const { return values[index]; }
+};
+
+// Blocks take tiles in turn, and neighbouring threads take neighbouring items.
 template <class T, class Body>
-__global__ void __launch_bounds__(kReduceThreads) ReduceKernel(int64_t count, Body body, T* parts) {
-  __shared__ __align__(16) char bytes[kReduceThreads * sizeof(T)];
-  T* totals = reinterpret_cast<T*>(bytes);
+__global__ void __launch_bounds__(kThreads) MergeTiles(int64_t count, Body body, T* parts) {
   const int thread = threadIdx.x;
-  const int64_t begin = (int64_t{blockIdx.x} * kReduceThreads + thread) * kItemsPerReduceThread;
-  totals[thread] = ReduceRun<T>(begin, Min(begin + kItemsPerReduceThread, count), body);
-  for (int step = 1; step < kReduceThreads; step *= 2) {
+  T total{};
+  int64_t item = int64_t{blockIdx.x} * kTile + thread;
+  for (; item + kTile - kThreads < count; item += int64_t{gridDim.x} * kTile) {
+#pragma unroll
+    for (int step = 0; step < kItemsInFlight; ++step) total.Merge(body(item + step * kThreads));
+  }
+#pragma unroll 1
+  for (; item < count; item += kThreads) total.Merge(body(item));  // the last tile, cut short
+
+  __shared__ __align__(16) char bytes[kThreads * sizeof(T)];
+  T* totals = reinterpret_cast<T*>(bytes);
+  totals[thread] = total;
+  for (int half = kThreads / 2; half > 0; half /= 2) {
     __syncthreads();
-    if (thread % (2 * step) == 0) totals[thread].Merge(totals[thread + step]);
+    if (thread < half) totals[thread].Merge(totals[thread + half]);
   }
   if (thread == 0) parts[blockIdx.x] = totals[0];
 }
 
 template <class T, class Body>
-std::vector<T> ReduceBlocks(Context context, int64_t count, const Body& body) {
-  const Buffer<T> parts(context, CeilDiv(count, kReduceThreads * kItemsPerReduceThread));
-  Launch(context, ReduceKernel<T, Body>, {dim3(parts.size()), kReduceThreads}, count, body,
-         parts.data());
-  return parts.Download();
+__global__ void MergeRuns(int64_t count, int64_t run, Body body, T* parts) {
+  const int64_t part = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const int64_t end = Min(count, (part + 1) * run);
+  T total{};
+  for (int64_t item = part * run; item < end; ++item) total.Merge(body(item));
+  if (part * run < count) parts[part] = total;
+}
+
+template <class T>
+T Fetch(Context context, const T* on_device) {
+  T value{};
+  context.Copy(&value, on_device, 1);
+  context.Wait();
+  return value;
+}
+
+}  // namespace reduction
+
+template <Mergeable T, class Body>
+T Reduce(Context context, int64_t count, const Body& body) {
+  using namespace reduction;
+  if (count == 0) return T{};
+  int processors = 0;
+  Check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, context.device()));
+  const int64_t blocks = Min<int64_t>(CeilDiv(count, kTile), processors * kBlocksPerProcessor);
+  const Buffer<T> parts(context, blocks + 1);
+  T* total = parts.data() + blocks;
+  Launch(context, MergeTiles<T, Body>, {dim3(blocks), kThreads}, count, body, parts.data());
+  Launch(context, MergeTiles<T, Parts<T>>, {dim3(1), kThreads}, blocks, Parts<T>{parts.data()},
+         total);
+  return Fetch(context, total);
+}
+
+// Each thread merges a run of items, and then the runs are merged likewise.
+template <Mergeable T, class Body>
+T ReduceInOrder(Context context, int64_t count, const Body& body) {
+  using namespace reduction;
+  constexpr int64_t kRun = 32;
+  if (count == 0) return T{};
+  const Buffer<T> parts(context, CeilDiv(count, kRun));
+  Launch(context, MergeRuns<T, Body>, {dim3(CeilDiv(parts.size(), kThreads)), kThreads}, count,
+         kRun, body, parts.data());
+  if (parts.size() == 1) return Fetch(context, parts.data());
+  return ReduceInOrder<T>(context, parts.size(), Parts<T>{parts.data()});
 }
 
 #else
@@ -68,27 +122,28 @@ std::vector<T> ReduceBlocks(Context context, int64_t count, const Body& body) {
 template <class T, class Body>
 GRAFT_VECTORISED T ReduceBlock(int64_t begin, int64_t end, const Body& shared_body) {
   const Body body = shared_body;
-  const T total = ReduceRun<T>(begin, end, body);
+  T total{};
+  GRAFT_INDEPENDENT_STEPS
+  for (int64_t item = begin; item < end; ++item) total.Merge(body(item));
   return T{total};  // A copy, so that the loop adds up in registers and not in the caller's memory.
 }
 
-template <class T, class Body>
-std::vector<T> ReduceBlocks(Context context, int64_t count, const Body& body) {
+template <Mergeable T, class Body>
+T ReduceInOrder(Context context, int64_t count, const Body& body) {
   std::vector<T> parts(CeilDiv(count, kItemsPerTask));
   context.ParallelBlocks(count, kItemsPerTask, [&](int64_t begin, int64_t end, int) {
     parts[begin / kItemsPerTask] = ReduceBlock<T>(begin, end, body);
   });
-  return parts;
+  T total{};
+  for (const T& part : parts) total.Merge(part);
+  return total;
+}
+
+template <Mergeable T, class Body>
+T Reduce(Context context, int64_t count, const Body& body) {
+  return ReduceInOrder<T>(context, count, body);
 }
 
 #endif
-
-// Waits for the device.
-template <Mergeable T, class Body>
-T Reduce(Context context, int64_t count, const Body& body) {
-  T total{};
-  for (const T& part : ReduceBlocks<T>(context, count, body)) total.Merge(part);
-  return total;
-}
 
 }  // namespace graft

@@ -55,7 +55,7 @@ void RequireLabels(Context context, View<const float> labels, const Accepts& acc
   char text[32];
   char* end = std::to_chars(text, text + sizeof text, label).ptr;
   throw Error("the label of row " + std::to_string(row) + " is " + std::string(text, end) +
-              ", but labels must be " + wanted);
+              ", but labels must be " + wanted + " (rows count from 0)");
 }
 
 // Throws unless the rows' shape and labels are of this kind.
