@@ -1,0 +1,27 @@
+// A GPU's Predictor.
+#pragma once
+
+#include <cstdint>
+
+#include "graft/buffer.h"
+#include "graft/context.h"
+#include "graft/predictor.h"
+#include "tree/forest.h"
+
+namespace graft::gpu {
+
+class GpuPredictor : public Predictor {
+ public:
+  explicit GpuPredictor(Context context) : context_(context), memory_(context) {}
+
+  void Load(const Forest& forest) override;
+  void Predict(const Prediction& prediction) const override;
+
+ private:
+  Context context_;
+  tree::FlatForest forest_;
+  Buffer<std::byte> memory_;
+  tree::ForestView view_ = {};  // of `memory_`
+};
+
+}  // namespace graft::gpu

@@ -1,0 +1,134 @@
+#include "tree/forest.h"
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <string>
+
+#include "graft/sdk/link.h"
+
+namespace graft::tree {
+namespace {
+
+using std::to_string;
+
+void CheckTrees(const Forest& forest) {
+  int64_t nodes = 0;
+  for (int64_t index = 0; const Tree& tree : forest.trees) {
+    const int64_t end = int64_t{tree.output} + tree.leaf_size;
+    if (tree.output < 0 || tree.leaf_size < 1 || end > std::ssize(forest.base_scores)) {
+      throw Error("tree " + to_string(index) + " adds to " + to_string(tree.leaf_size) +
+                  " output(s) from number " + to_string(tree.output) + ", but the forest has " +
+                  to_string(forest.base_scores.size()));
+    }
+    if (tree.nodes() == 0) throw Error("tree " + to_string(index) + " has no nodes");
+    nodes += int64_t{tree.nodes()} * tree.leaf_size;
+    ++index;
+  }
+  if (nodes >= std::numeric_limits<int32_t>::max()) {
+    throw Error("the forest has " + to_string(nodes) + " nodes, and the limit is 2^31");
+  }
+}
+
+std::vector<int32_t> UsedColumns(std::span<const Tree> trees) {
+  std::vector<int32_t> columns;
+  for (const Tree& tree : trees) {
+    for (int32_t node = 0; node < tree.nodes(); ++node) {
+      if (!tree.IsLeaf(node)) columns.push_back(tree.feature[node]);
+    }
+  }
+  std::ranges::sort(columns);
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  return columns;
+}
+
+// Adds to `flat` whatever the split needs beyond its eight bytes.
+Node PackSplit(const Tree& tree, int32_t node, uint32_t jump, FlatForest& flat) {
+  const uint32_t slot = flat.SlotOf(tree.feature[node]);
+  const bool missing_left = tree.missing_left[node] != 0;
+  const float threshold = ThresholdOf(tree, node);
+  const std::span<const int32_t> codes = tree.Categories(node);
+  const int64_t first = std::ssize(flat.categories);
+
+  if (slot >> Node::kSlotBits == 0 && jump >> Node::kJumpBits == 0) {
+    if (codes.empty()) {
+      return Node::Pack(Node::kNumber, slot, jump, missing_left,
+                        std::bit_cast<uint32_t>(threshold));
+    }
+    const uint32_t words = codes.back() / 32 + 1;
+    if (words >> Node::kWordCountBits == 0 && first >> (32 - Node::kWordCountBits) == 0) {
+      flat.categories.resize(first + words);
+      for (const int32_t code : codes) flat.categories[first + code / 32] |= 1U << code % 32;
+      return Node::Pack(Node::kBitSet, slot, jump, missing_left,
+                        first << Node::kWordCountBits | words);
+    }
+  }
+  flat.categories.insert(flat.categories.end(), codes.begin(), codes.end());
+  flat.large_splits.push_back({slot, jump, threshold, first, std::ssize(flat.categories)});
+  return Node::Pack(Node::kLarge, 0, 0, missing_left, flat.large_splits.size() - 1);
+}
+
+void Append(const Tree& tree, int32_t output, FlatForest& flat) {
+  flat.roots.push_back(flat.nodes.size());
+  std::vector<int32_t> queue = {0};
+  for (size_t place = 0; place < queue.size(); ++place) {
+    const int32_t node = queue[place];
+    if (tree.IsLeaf(node)) {
+      flat.nodes.push_back(
+          Node::Leaf(tree.values[int64_t{node} * tree.leaf_size + output - tree.output]));
+    } else {
+      flat.nodes.push_back(PackSplit(tree, node, queue.size() - place, flat));
+      queue.push_back(tree.left[node]);
+      queue.push_back(tree.right[node]);
+    }
+  }
+}
+
+}  // namespace
+
+float ThresholdOf(const Tree& tree, int32_t node) {
+  using Limits = std::numeric_limits<float>;
+  return tree.threshold[node] == Limits::lowest() ? -Limits::infinity() : tree.threshold[node];
+}
+
+FlatForest::FlatForest(const Forest& forest)
+    : nodes{Node::Leaf(-0.0F)},
+      first_trees{0},
+      columns(UsedColumns(forest.trees)),
+      link(forest.link) {
+  CheckTrees(forest);
+  for (const float score : forest.base_scores) start_margins.push_back(StartMargin(link, score));
+
+  std::vector<std::vector<const Tree*>> trees_of(outputs());
+  for (const Tree& tree : forest.trees) {
+    for (int32_t k = 0; k < tree.leaf_size; ++k) trees_of[tree.output + k].push_back(&tree);
+  }
+  for (int32_t output = 0; output < outputs(); ++output) {
+    for (const Tree* tree : trees_of[output]) Append(*tree, output, *this);
+    first_trees.push_back(trees());
+  }
+}
+
+int32_t FlatForest::SlotOf(int32_t column) const {
+  return static_cast<int32_t>(std::ranges::lower_bound(columns, column) - columns.begin());
+}
+
+ForestView FlatForest::View() const {
+  return {nodes.data(),   large_splits.data(),  categories.data(), roots.data(), first_trees.data(),
+          columns.data(), start_margins.data(), slots(),           outputs()};
+}
+
+void FlatForest::CheckShapes(const Prediction& prediction) const {
+  const Page& page = prediction.page;
+  if (prediction.margins.rows() != page.rows || prediction.margins.columns() != outputs()) {
+    throw Error("the margins are " + to_string(prediction.margins.rows()) + " x " +
+                to_string(prediction.margins.columns()) + ", but the page and the loaded forest " +
+                "need " + to_string(page.rows) + " x " + to_string(outputs()));
+  }
+  if (page.layout == GRAFT_DENSE && !columns.empty() && columns.back() >= page.values.shape[1]) {
+    throw Error("the forest reads column " + to_string(columns.back()) + ", but the page has " +
+                to_string(page.values.shape[1]) + " column(s)");
+  }
+}
+
+}  // namespace graft::tree

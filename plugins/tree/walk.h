@@ -1,0 +1,110 @@
+// How a row goes down a tree, on the host and on a GPU.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "graft/page_view.h"
+
+namespace graft::tree {
+
+// A category's code is the whole part of a cell. Other cells have the code kNoCode, in no list.
+inline constexpr uint32_t kNoCode = ~0U;
+
+constexpr uint32_t CodeOf(float value) {
+  constexpr float kCodeLimit = 1 << 24;  // a float holds every whole number below this
+  return value >= 0 && value < kCodeLimit ? static_cast<uint32_t>(value) : kNoCode;
+}
+
+// Eight bytes. The left child lies `jump` nodes further on, and the right child just after it.
+// A `slot` is a column's place among those that the forest reads.
+struct alignas(8) Node {
+  enum Kind : uint32_t {
+    kNumber,  // the payload is a threshold, or a leaf's value
+    kBitSet,  // it is the place in `categories` of a bit for each code, over a count of words
+    kLarge,   // it is the index of a LargeSplit
+  };
+
+  static constexpr int kJumpBits = 14;
+  static constexpr int kSlotBits = 15;
+  static constexpr int kWordCountBits = 8;
+
+  static constexpr Node Pack(Kind kind, uint32_t slot, uint32_t jump, bool missing_left,
+                             uint32_t payload) {
+    return {jump | (missing_left ? 1U : 0U) << kJumpBits | kind << (kJumpBits + 1) |
+                slot << (32 - kSlotBits),
+            payload};
+  }
+  static constexpr Node Leaf(float value) { return {0, std::bit_cast<uint32_t>(value)}; }
+
+  constexpr bool is_leaf() const { return fields == 0; }
+  constexpr uint32_t jump() const { return fields % (1U << kJumpBits); }
+  constexpr bool missing_left() const { return (fields & 1U << kJumpBits) != 0; }
+  constexpr Kind kind() const { return Kind{(fields >> (kJumpBits + 1)) % 4}; }
+  constexpr uint32_t slot() const { return fields >> (32 - kSlotBits); }
+  constexpr float number() const { return std::bit_cast<float>(payload); }
+  constexpr uint32_t first_word() const { return payload >> kWordCountBits; }
+  constexpr uint32_t word_count() const { return payload % (1U << kWordCountBits); }
+
+  uint32_t fields;
+  uint32_t payload;
+};
+
+// A split that does not fit a Node: its slot, its jump or a category's code is too large.
+struct LargeSplit {
+  uint32_t slot;
+  uint32_t jump;
+  float threshold;
+  int64_t begin;  // its rising codes in `categories`; none if it splits by the threshold
+  int64_t end;
+};
+
+// A FlatForest's arrays, on one device.
+struct ForestView {
+  const Node* nodes;
+  const LargeSplit* large_splits;
+  const uint32_t* categories;
+  const uint32_t* roots;
+  const int32_t* first_trees;
+  const int32_t* columns;
+  const float* start_margins;
+  int32_t slots;
+  int32_t outputs;
+
+  // How far on from `node` a row's next node lies: zero at a leaf. `cell(slot)` reads the row.
+  // Leaves read slot 0 so as not to branch, and kPlain leaves out the branches on the kind.
+  template <bool kPlain, class Cell>
+  constexpr uint32_t Step(Node node, const Cell& cell) const {
+    if (!kPlain && node.kind() == Node::kLarge) {
+      const LargeSplit& split = large_splits[node.payload];
+      const float value = cell(split.slot);
+      const bool right =
+          split.begin < split.end ? Lists(split, CodeOf(value)) : value >= split.threshold;
+      return split.jump + Side(node, value, right);
+    }
+    const float value = cell(node.slot());
+    const bool right = !kPlain && node.kind() == Node::kBitSet ? HasBit(node, CodeOf(value))
+                                                               : value >= node.number();
+    return node.jump() + (Side(node, value, right) & static_cast<uint32_t>(!node.is_leaf()));
+  }
+
+ private:
+  // 1 for right. No split's own test holds of a missing value.
+  static constexpr uint32_t Side(Node node, float value, bool right) {
+    return static_cast<uint32_t>(right) |
+           (static_cast<uint32_t>(IsMissing(value)) & static_cast<uint32_t>(!node.missing_left()));
+  }
+
+  constexpr bool HasBit(Node node, uint32_t code) const {
+    return code / 32 < node.word_count() &&
+           (categories[node.first_word() + code / 32] >> code % 32 & 1) != 0;
+  }
+
+  constexpr bool Lists(const LargeSplit& split, uint32_t code) const {
+    const int64_t place =
+        PartitionPoint(split.begin, split.end, [&](int64_t i) { return categories[i] < code; });
+    return place < split.end && categories[place] == code;
+  }
+};
+
+}  // namespace graft::tree
