@@ -14,5 +14,8 @@ add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 add_subdirectory(support)
 add_subdirectory(core/model)
+add_subdirectory(plugins/metrics)
+add_subdirectory(plugins/objectives)
 add_subdirectory(plugins/text)
+add_subdirectory(sdk)
 add_subdirectory(tools)
