@@ -1,7 +1,7 @@
 // Makes a Metric, for every device, from a score that is averaged over rows and targets:
 //
 //   struct Bias : RowScore {
-//     GRAFT_HD double operator()(float prediction, float label) const { return prediction - label; }
+//     GRAFT_HD double operator()(float predicted, float label) const { return predicted - label; }
 //   };
 //   plugin.Add<RowMetric<Bias>>({.name = "bias"});
 //

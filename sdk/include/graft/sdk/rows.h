@@ -12,15 +12,25 @@
 
 namespace graft {
 
-// Each row's weight, which is 1 where the rows have none.
+// Each row's weight, which is 1 where the rows have none. It then reads the labels and masks them
+// out, because a load that depends on a condition keeps a loop from vectorising.
 class Weights {
  public:
-  explicit Weights(const Rows& rows) : values_(View<const float>(rows.weights).data()) {}
+  explicit Weights(const Rows& rows) : values_(View<const float>(rows.weights).data()) {
+    if (!View<const float>(rows.weights).empty()) return;
+    values_ = View<const float>(rows.labels).data();
+    kept_bits_ = 0;
+    added_bits_ = BitCast<uint32_t>(1.0F);
+  }
 
-  GRAFT_HD float operator()(int64_t row) const { return values_ != nullptr ? values_[row] : 1; }
+  GRAFT_HD float operator()(int64_t row) const {
+    return BitCast<float>((BitCast<uint32_t>(values_[row]) & kept_bits_) | added_bits_);
+  }
 
  private:
   const float* values_;
+  uint32_t kept_bits_ = ~0U;
+  uint32_t added_bits_ = 0;
 };
 
 inline double TotalWeight(Context context, const Rows& rows) {
