@@ -32,6 +32,13 @@ GRAFT_HD constexpr T Max(T a, T b) {
   return a < b ? b : a;
 }
 
+// An integer that sorts as the float does. -0 equals +0.
+GRAFT_HD inline uint32_t SortKey(float value) {
+  constexpr uint32_t kSign = 1U << 31;
+  const auto bits = BitCast<uint32_t>(value);
+  return bits < kSign ? kSign + bits : kSign - (bits - kSign);
+}
+
 namespace ieee {
 
 template <std::floating_point T>
@@ -61,6 +68,14 @@ template <std::floating_point T>
 GRAFT_HD inline T PowerOfTwo(int32_t exponent) {
   using F = Format<T>;
   return BitCast<T>(static_cast<typename F::Bits>(exponent + F::kBias) << F::kFractionBits);
+}
+
+// condition ? a : b. A compiler may turn several such choices into branches, but not this form.
+template <std::floating_point T>
+GRAFT_HD inline T Select(bool condition, T a, T b) {
+  using Bits = typename Format<T>::Bits;
+  const Bits mask = Bits{0} - condition;
+  return BitCast<T>((BitCast<Bits>(a) & mask) | (BitCast<Bits>(b) & ~mask));
 }
 
 // ln 2 = kLn2High + kLn2Low. The first has so few bits that an exponent times it is exact.
@@ -117,19 +132,19 @@ GRAFT_HD inline T Log(T x) {
   constexpr Bits kImplicitOne = Bits{1} << F::kFractionBits;
   constexpr T kRootOfHalf = 0.70710678118654752;
   const bool subnormal = x < F::kLeastNormal;
-  const T normal = x * (subnormal ? static_cast<T>(kImplicitOne) : T{1});
+  const T normal = ieee::Select(subnormal, x * static_cast<T>(kImplicitOne), x);
   // The offset makes the exponent step up at sqrt(2), not at 2.
   const Bits offset = BitCast<Bits>(T{1}) - BitCast<Bits>(kRootOfHalf);
   const Bits bits = BitCast<Bits>(normal) + offset;
   const T k = static_cast<T>(ieee::Exponent(BitCast<T>(bits))) -
-              (subnormal ? static_cast<T>(F::kFractionBits) : T{0});
+              ieee::Select<T>(subnormal, F::kFractionBits, 0);
   const T f = BitCast<T>(bits % kImplicitOne + BitCast<Bits>(kRootOfHalf)) - 1;
   const T s = f / (2 + f);
   const T rest = s * (f - s * s * ieee::LogSeries<(F::kSingle ? 9 : 21), 3>(s * s));
   const T log =
       k * static_cast<T>(ieee::kLn2High) + (f - (rest - k * static_cast<T>(ieee::kLn2Low)));
-  const T at_edge = x == 0 ? -F::kInfinity : (x < 0 ? F::kNaN : x);
-  return x > 0 && x < F::kInfinity ? log : at_edge;
+  const T if_positive = ieee::Select(x < F::kInfinity, log, x);
+  return ieee::Select(x > 0, if_positive, ieee::Select(x == 0, -F::kInfinity, F::kNaN));
 }
 
 }  // namespace graft
