@@ -1,6 +1,9 @@
+#include <gmock/gmock.h>
+
 #include <cmath>
 #include <map>
 
+#include "graft/scorer.h"
 #include "sdk/sample.h"
 #include "support/devices.h"
 
@@ -62,6 +65,24 @@ TEST_P(Auc, IsNaNWhereAClassHasNoWeight) {
   EXPECT_TRUE(std::isnan(Of({{0, 0}, {1, 2}})));
   EXPECT_TRUE(std::isnan(Of({{0, 1}, {1, 2}, {0, 1}})));
   EXPECT_TRUE(std::isnan(Of({{0, 1}, {1, 0, 0, 1, 0, 0}, {}, 1, Link::kSoftmax})));
+}
+
+TEST_P(Auc, ComesWithAWarningWhereItIsUndefined) {
+  Model model;
+  model.columns.resize(1);
+  model.objective = "binary:logistic";
+  model.link = Link::kLogistic;
+  model.base_scores = {0.5};
+  const float ones[] = {1, 1};
+  RowInfo rows;
+  rows.labels = {ones, 2};
+  std::vector<std::string> warnings;
+  const Host host{.log = [&](LogLevel level, std::string_view message) {
+    if (level == LogLevel::kWarning) warnings.emplace_back(message);
+  }};
+  const Scorer scorer(model, {{"device", device()}, {"eval_metric", "auc"}}, host);
+  EXPECT_TRUE(std::isnan(scorer.Evaluate(Dataset::Dense({ones, 2}, rows)).at(0).value));
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("auc is undefined")));
 }
 
 // The values from here on are XGBoost 3.4.1's.
