@@ -113,10 +113,12 @@ class Plugin {
 }  // namespace graft
 
 // The descriptor is never destroyed, so that a host's static objects may outlive the plugin's.
-#define GRAFT_PLUGIN(plugin)                                                            \
-  static void GraftDescribePlugin(::graft::Plugin&);                                    \
-  extern "C" __attribute__((visibility("default"))) const GraftPlugin* graft_plugin() { \
-    static const auto* const described = new ::graft::Plugin(GraftDescribePlugin);      \
-    return described->abi();                                                            \
-  }                                                                                     \
-  static void GraftDescribePlugin([[maybe_unused]] ::graft::Plugin&(plugin))
+#define GRAFT_PLUGIN(plugin)                                                              \
+  struct GraftDescription {                                                               \
+    static void Describe(::graft::Plugin&);                                               \
+  };                                                                                      \
+  extern "C" __attribute__((visibility("default"))) const GraftPlugin* graft_plugin() {   \
+    static const auto* const described = new ::graft::Plugin(GraftDescription::Describe); \
+    return described->abi();                                                              \
+  }                                                                                       \
+  void GraftDescription::Describe([[maybe_unused]] ::graft::Plugin&(plugin))

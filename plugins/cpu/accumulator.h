@@ -1,0 +1,39 @@
+// One thread's running histogram of one group of columns: the innermost loop of training.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cpu/row_partition.h"
+#include "tree/bins.h"
+#include "tree/gradients.h"
+
+namespace graft::cpu {
+
+// The columns of a group that a node's search needs, as indices into Bins::columns.
+struct GroupColumns {
+  tree::Group group;
+  std::span<const int32_t> wanted;
+};
+
+class Accumulator {
+ public:
+  explicit Accumulator(const tree::Bins& bins) : bins_(&bins) {}
+
+  // Sums the rows numbered from `begin` to `end` among a node's sampled ones: at most kNarrowRows.
+  void Sum(const tree::Gradients& gradients, const GroupColumns& columns,
+           const RowPartition& partition, int32_t node, int64_t begin, int64_t end);
+
+  // Moves those sums into a histogram, in place of what is there or added to it.
+  void Flush(const GroupColumns& columns, bool add, tree::Sums* histogram) const;
+
+ private:
+  const tree::Bins* bins_;
+  bool narrow_ = false;
+  std::vector<uint64_t> packed_;  // at the narrow width: g * 2^32 + h, so one addition serves both
+  std::vector<tree::Sums> wide_;
+  std::vector<uint32_t> rows_;
+};
+
+}  // namespace graft::cpu

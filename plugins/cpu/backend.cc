@@ -1,0 +1,109 @@
+// Tree growth on the host's threads.
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "cpu/router.h"
+#include "cpu/split_finder.h"
+#include "graft/sdk/launch.h"
+#include "tree/hist_updater.h"
+
+namespace graft::cpu {
+namespace {
+
+using tree::Nodes;
+using tree::Sums;
+
+std::vector<int32_t> Leaves(const Nodes& nodes) {
+  std::vector<int32_t> leaves;
+  for (int32_t node = 0; node < std::ssize(nodes); ++node) {
+    if (nodes[node].left < 0) leaves.push_back(node);
+  }
+  return leaves;
+}
+
+GRAFT_VECTORISED Sums SumForLeaf(const tree::Gradients& gradients, const StripRows& rows) {
+  int64_t g = 0;
+  int64_t h = 0;
+  for (const uint16_t offset : rows.offsets) {
+    const Sums units = gradients.ForLeaf(rows.base + offset);
+    g += units.g;
+    h += units.h;
+  }
+  return {g, h};
+}
+
+class CpuBackend final : public tree::Backend {
+ public:
+  CpuBackend(Context context, const tree::Bins& bins)
+      : context_(context),
+        partition_(context, bins.rows),
+        router_(context, bins),
+        finder_(context, bins, partition_) {}
+
+  int64_t BatchBytes() const override { return int64_t{context_.threads()} << 22; }
+
+  void Start(const tree::Gradients& gradients, const tree::SearchRules& rules,
+             tree::GrowingNode& root) override {
+    gradients_ = gradients;
+    context_.Timed("partition", [&] { partition_.Reset(gradients.sample); });
+    if (!root.open) return;
+    finder_.StartTree(gradients, rules, root.filter);
+    context_.Timed("histograms", [&] { finder_.Find({&root, 1}, std::array{Siblings{}}); });
+  }
+
+  void Expand(Nodes& nodes, std::span<const int32_t> parents) override {
+    context_.Timed("partition", [&] { router_.Divide(nodes, parents, partition_); });
+    std::vector<Siblings> batch;
+    for (const int32_t parent : parents) {
+      const int32_t left = nodes[parent].left;
+      if (!nodes[left].open && !nodes[left + 1].open) continue;
+      if (partition_.CountSampled(left) < partition_.CountSampled(left + 1)) {
+        std::swap(nodes[left].histogram, nodes[left + 1].histogram);
+        batch.push_back({parent, left, left + 1});
+      } else {
+        batch.push_back({parent, left + 1, left});
+      }
+    }
+    context_.Timed("histograms", [&] { finder_.Find(nodes, batch); });
+  }
+
+  std::vector<Sums> SumLeaves(const Nodes& nodes) override {
+    const std::vector<int32_t> leaves = Leaves(nodes);
+    std::vector<std::vector<Sums>> sums(context_.threads(), std::vector<Sums>(nodes.size()));
+    context_.ParallelFor(partition_.strips(), [&](int64_t strip, int worker) {
+      for (const int32_t leaf : leaves) {
+        sums[worker][leaf] += SumForLeaf(gradients_, partition_.SampledRows(leaf, strip));
+      }
+    });
+    for (const std::vector<Sums>& part : std::span(sums).subspan(1)) {
+      for (const int32_t leaf : leaves) sums[0][leaf] += part[leaf];
+    }
+    return std::move(sums[0]);
+  }
+
+  void Advance(const Nodes& nodes, std::span<const float> values, float* margins) override {
+    const std::vector<int32_t> leaves = Leaves(nodes);
+    context_.ParallelFor(partition_.strips(), [&](int64_t strip, int) {
+      for (const int32_t leaf : leaves) {
+        const auto [base, offsets] = partition_.Rows(leaf, strip);
+        const float value = values[leaf];
+        for (const uint16_t offset : offsets) margins[base + offset] += value;
+      }
+    });
+  }
+
+ private:
+  Context context_;
+  RowPartition partition_;
+  Router router_;
+  SplitFinder finder_;
+  tree::Gradients gradients_;
+};
+
+}  // namespace
+}  // namespace graft::cpu
+
+std::unique_ptr<graft::tree::Backend> graft::tree::MakeBackend(Context context, const Bins& bins) {
+  return std::make_unique<cpu::CpuBackend>(context, bins);
+}

@@ -1,0 +1,37 @@
+// What tree/binning needs of a device. gpu/primitives.h has the same names.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "graft/context.h"
+
+// Marks a function that runs only on the device.
+#define GRAFT_DEVICE
+
+namespace graft::tree {
+
+// How many sampled values to sort at once.
+inline constexpr int64_t kSortBatchValues = 2 << 20;
+// Whether a dense matrix's indicator columns are worth storing sparse.
+inline constexpr bool kThinsDenseColumns = true;
+
+inline uint32_t AtomicLoad(uint32_t& word) {
+  return std::atomic_ref(word).load(std::memory_order_relaxed);
+}
+
+// These return the word's former value.
+inline uint32_t AtomicAdd(uint32_t& word, uint32_t amount) {
+  return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
+}
+
+inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint32_t value) {
+  std::atomic_ref(word).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  return expected;
+}
+
+// Sorts each of values[starts[i], starts[i + 1]). There is no NaN. `starts` is in host memory.
+void SortSegments(Context context, float* values, std::span<const int32_t> starts);
+
+}  // namespace graft::tree

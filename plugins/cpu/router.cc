@@ -1,0 +1,139 @@
+#include "cpu/router.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace graft::cpu {
+namespace {
+
+using tree::BinnedColumn;
+using tree::HasBin;
+using tree::Storage;
+
+// A search among a row's entries costs about as much as marking this many of a column's.
+constexpr int64_t kRowSearchCost = 16;
+
+template <class Cell>
+void CopyColumn(const uint8_t* from, int64_t stride, int64_t begin, int64_t end, uint8_t* to) {
+  for (int64_t row = begin; row < end; ++row) {
+    reinterpret_cast<Cell*>(to)[row] = *reinterpret_cast<const Cell*>(from + row * stride);
+  }
+}
+
+}  // namespace
+
+Router::Router(Context context, const tree::Bins& bins)
+    : context_(context),
+      bins_(bins),
+      starts_(bins.stored_columns + 1),
+      cells_(context),
+      listed_rows_(context),
+      listed_bins_(context) {
+  TransposeTiles();
+  if (bins.row_starts.size() > 0) TransposeSparse(bins.groups.back());
+}
+
+void Router::TransposeTiles() {
+  constexpr int64_t kBlockRows = 1024;
+  const int64_t padded_rows = CeilDiv(bins_.rows, 64) * 64;
+  int64_t bytes = 0;
+  int32_t tiled = 0;
+  for (; tiled < bins_.stored_columns && bins_.columns[tiled].storage != Storage::kSparse;
+       ++tiled) {
+    starts_[tiled] = bytes;
+    bytes += padded_rows * (bins_.columns[tiled].storage == Storage::kBytes ? 1 : 2);
+  }
+  cells_.Resize(bytes);
+  context_.ParallelBlocks(bins_.rows, kBlockRows, [&](int64_t begin, int64_t end, int) {
+    for (int32_t index = 0; index < tiled; ++index) {
+      const BinnedColumn& column = bins_.columns[index];
+      const auto copy =
+          column.storage == Storage::kBytes ? CopyColumn<uint8_t> : CopyColumn<uint16_t>;
+      copy(bins_.tiles.data() + column.offset, column.stride, begin, end,
+           cells_.data() + starts_[index]);
+    }
+  });
+}
+
+void Router::TransposeSparse(const tree::Group& group) {
+  const tree::Cells cells = bins_.cells();
+  std::vector<int32_t> column_of(bins_.stored_bins);
+  for (int32_t index = group.first_column; index < bins_.stored_columns; ++index) {
+    std::fill_n(&column_of[bins_.columns[index].first_bin], bins_.columns[index].bins, index);
+  }
+  for (const uint32_t entry : std::span(cells.entries, bins_.entries.size())) {
+    ++starts_[column_of[entry] + 1];
+  }
+  const auto first = starts_.begin() + group.first_column;
+  std::partial_sum(first, starts_.end(), first);
+
+  listed_rows_.Resize(bins_.entries.size());
+  listed_bins_.Resize(bins_.entries.size());
+  std::vector<int64_t> next = starts_;
+  for (int64_t row = 0; row < bins_.rows; ++row) {
+    for (int64_t at = cells.row_starts[row]; at < cells.row_starts[row + 1]; ++at) {
+      const int32_t index = column_of[cells.entries[at]];
+      listed_rows_.data()[next[index]] = row;
+      listed_bins_.data()[next[index]++] = cells.entries[at] - bins_.columns[index].first_bin;
+    }
+  }
+  differs_.resize(context_.threads());
+}
+
+template <class Apply>
+void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, int worker,
+                         const Apply& divide) {
+  const int32_t index = node.split.column;
+  const BinnedColumn& column = bins_.columns[index];
+  const uint32_t* left_bins = node.left_bins.data();
+  const int64_t base = rows.base;
+  const int64_t listed = starts_[index + 1] - starts_[index];
+  if (std::ssize(rows.offsets) * kRowSearchCost * bins_.rows < listed * kStripRows) {
+    const tree::Cells cells = bins_.cells();
+    divide([&](uint16_t offset) { return HasBin(left_bins, cells.Bin(column, base + offset)); });
+    return;
+  }
+  const uint32_t* all = listed_rows_.data();
+  const uint32_t* begin = std::lower_bound(all + starts_[index], all + starts_[index + 1], base);
+  const uint32_t* end = std::lower_bound(begin, all + starts_[index + 1], base + kStripRows);
+  const bool default_left = HasBin(left_bins, column.default_bin);
+  bool* differs = differs_[worker].data();
+  for (const uint32_t* row = begin; row < end; ++row) {
+    differs[*row - base] = HasBin(left_bins, listed_bins_.data()[row - all]) != default_left;
+  }
+  divide([=](uint16_t offset) { return differs[offset] != default_left; });
+  for (const uint32_t* row = begin; row < end; ++row) differs[*row - base] = false;
+}
+
+void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
+                    RowPartition& partition) {
+  std::vector<Division> divisions;
+  std::vector<std::array<bool, tree::kByteBins>> tables(parents.size());  // quicker than bits
+  for (const int32_t parent : parents) {
+    const tree::GrowingNode& node = nodes[parent];
+    for (int32_t bin = 0; bin < std::min(bins_.columns[node.split.column].bins, tree::kByteBins);
+         ++bin) {
+      tables[divisions.size()][bin] = HasBin(node.left_bins.data(), bin);
+    }
+    divisions.push_back({parent, node.left});
+  }
+  partition.Divide(
+      divisions, [&](int64_t at, const StripRows& rows, int worker, const auto& divide) {
+        const tree::GrowingNode& node = nodes[parents[at]];
+        const Storage storage = bins_.columns[node.split.column].storage;
+        if (storage == Storage::kSparse) return RouteSparse(node, rows, worker, divide);
+        const uint8_t* column = cells_.data() + starts_[node.split.column];
+        if (storage == Storage::kBytes) {
+          divide([table = tables[at].data(), bins = column + rows.base](uint16_t offset) {
+            return table[bins[offset]];
+          });
+        } else {
+          divide([set = node.left_bins.data(),
+                  bins = reinterpret_cast<const uint16_t*>(column) + rows.base](uint16_t offset) {
+            return HasBin(set, bins[offset]);
+          });
+        }
+      });
+}
+
+}  // namespace graft::cpu

@@ -1,0 +1,39 @@
+// Sends rows left or right. That reads one column of many rows, so it keeps the bins by column too.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cpu/row_partition.h"
+#include "tree/backend.h"
+
+namespace graft::cpu {
+
+class Router {
+ public:
+  Router(Context context, const tree::Bins& bins);
+
+  void Divide(const tree::Nodes& nodes, std::span<const int32_t> parents, RowPartition& partition);
+
+ private:
+  void TransposeTiles();
+  void TransposeSparse(const tree::Group& group);
+
+  template <class Apply>
+  void RouteSparse(const tree::GrowingNode& node, const StripRows& rows, int worker,
+                   const Apply& divide);
+
+  Context context_;
+  const tree::Bins& bins_;
+  // Where each stored column starts: in `cells_`, in bytes, or else in the two lists.
+  std::vector<int64_t> starts_;
+  Buffer<uint8_t> cells_;
+  Buffer<uint32_t> listed_rows_;  // rising within a column
+  Buffer<uint16_t> listed_bins_;
+  // For each worker, the rows of a strip that part from the default bin. All are clear at rest.
+  std::vector<std::array<bool, kStripRows>> differs_;
+};
+
+}  // namespace graft::cpu

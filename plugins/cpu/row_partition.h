@@ -1,0 +1,138 @@
+// Which rows are in which node.
+//
+// Rows are cut into strips, and never leave theirs. So a row is 16 bits, strips divide in parallel
+// with no pass to count them, and a strip's gradients stay in the cache. In each strip a node has
+// one segment, with its sampled rows first. With strips of five rows, and the odd rows going left:
+//
+//   before   0 1 2 3 4 | 5 6 7 8 9
+//   after    1 3,0 2 4 | 5 7 9,6 8
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "graft/buffer.h"
+#include "tree/random.h"
+
+namespace graft::cpu {
+
+inline constexpr int64_t kStripRows = 1 << 15;
+
+// Rows of one strip: `base` plus each of `offsets`.
+struct StripRows {
+  int64_t base = 0;
+  std::span<const uint16_t> offsets;
+};
+
+// The right child's number follows the left's.
+struct Division {
+  int32_t parent = 0;
+  int32_t left = 0;
+};
+
+class RowPartition {
+ public:
+  RowPartition(Context context, int64_t rows)
+      : context_(context), strips_(CeilDiv(rows, kStripRows)), order_(context, rows) {}
+
+  int64_t strips() const { return strips_; }
+
+  // Puts every row in node 0.
+  void Reset(tree::Subset sample) {
+    segments_.resize(strips_);
+    context_.ParallelBlocks(order_.size(), kStripRows, [&](int64_t base, int64_t end, int) {
+      const auto count = static_cast<uint16_t>(end - base);
+      uint16_t* offsets = order_.data() + base;
+      std::iota(offsets, offsets + count, uint16_t{0});
+      Segment& all = segments_[base / kStripRows] = {0, count, count};
+      if (sample.whole()) return;
+      all.sampled =
+          Separate(offsets, all, [=](uint16_t offset) { return sample.Has(base + offset); }).count;
+    });
+  }
+
+  // For each division and strip, calls with_rule(index of the division, the parent's rows, worker,
+  // divide). That calls divide(goes_left) once, where goes_left(offset) is a bool.
+  template <class WithRule>
+  void Divide(std::span<const Division> divisions, const WithRule& with_rule) {
+    const int64_t count = std::ssize(divisions);
+    const int64_t nodes = std::ranges::max(divisions, {}, &Division::left).left + 2;
+    segments_.resize(std::max(std::ssize(segments_), nodes * strips_));
+    const int64_t block = CeilDiv(count * strips_, 16 * context_.threads());
+    context_.ParallelBlocks(count * strips_, block, [&](int64_t begin, int64_t end, int worker) {
+      for (int64_t task = begin; task < end; ++task) {
+        const int64_t strip = task / count;
+        const auto [parent, left] = divisions[task % count];
+        const Segment all = segments_[parent * strips_ + strip];
+        with_rule(task % count, Rows(parent, strip), worker, [&](const auto& goes_left) {
+          const Segment first = Separate(order_.data() + strip * kStripRows, all, goes_left);
+          segments_[left * strips_ + strip] = first;
+          segments_[(left + 1) * strips_ + strip] = {
+              static_cast<uint16_t>(all.begin + first.count),
+              static_cast<uint16_t>(all.sampled - first.sampled),
+              static_cast<uint16_t>(all.count - first.count)};
+        });
+      }
+    });
+  }
+
+  // These are for a node that has not been divided.
+  StripRows Rows(int32_t node, int64_t strip) const {
+    const Segment& segment = segments_[node * strips_ + strip];
+    const int64_t base = strip * kStripRows;
+    return {base, {order_.data() + base + segment.begin, segment.count}};
+  }
+
+  StripRows SampledRows(int32_t node, int64_t strip) const {
+    const StripRows all = Rows(node, strip);
+    return {all.base, all.offsets.first(segments_[node * strips_ + strip].sampled)};
+  }
+
+  int64_t CountSampled(int32_t node) const {
+    int64_t count = 0;
+    for (const Segment& segment : std::span(&segments_[node * strips_], strips_)) {
+      count += segment.sampled;
+    }
+    return count;
+  }
+
+ private:
+  struct Segment {
+    uint16_t begin = 0;
+    uint16_t sampled = 0;
+    uint16_t count = 0;
+  };
+
+  // A stable partition with no branch: each row is written to both sides, and one side keeps it.
+  // Returns the left side.
+  template <class Rule>
+  static Segment Separate(uint16_t* strip, Segment segment, const Rule goes_left) {
+    std::array<uint16_t, kStripRows> right;
+    uint16_t* offsets = strip + segment.begin;
+    size_t lefts = 0;
+    const auto pass = [&](size_t begin, size_t end) {
+      for (size_t at = begin; at < end; ++at) {
+        const uint16_t offset = offsets[at];
+        offsets[lefts] = offset;
+        right[at - lefts] = offset;
+        lefts += static_cast<size_t>(goes_left(offset));
+      }
+      return static_cast<uint16_t>(lefts);
+    };
+    const Segment left{segment.begin, pass(0, segment.sampled),
+                       pass(segment.sampled, segment.count)};
+    std::copy_n(right.begin(), segment.count - lefts, offsets + lefts);
+    return left;
+  }
+
+  Context context_;
+  int64_t strips_;
+  Buffer<uint16_t> order_;
+  std::vector<Segment> segments_;  // nodes x strips
+};
+
+}  // namespace graft::cpu

@@ -1,0 +1,158 @@
+#include "cpu/split_finder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "cpu/thresholds.h"
+
+namespace graft::cpu {
+namespace {
+
+using tree::BinnedColumn;
+using tree::GrowingNode;
+using tree::Storage;
+using tree::Sums;
+
+// With fewer rows, a piece's flush costs more than sharing the work saves.
+constexpr int64_t kLeastPieceRows = 2048;
+// With fewer bins, one at a time is quicker.
+constexpr int32_t kLeastVectorBins = 8;
+
+}  // namespace
+
+SplitFinder::SplitFinder(Context context, const tree::Bins& bins, const RowPartition& partition)
+    : context_(context),
+      bins_(bins),
+      partition_(partition),
+      workers_(context.threads(), {Accumulator(bins), {}}),
+      tree_columns_(bins.groups.size()) {}
+
+void SplitFinder::StartTree(const tree::Gradients& gradients, const tree::SearchRules& rules,
+                            const tree::ColumnFilter& filter) {
+  gradients_ = gradients;
+  rules_ = rules;
+  live_columns_.clear();
+  for (size_t at = 0; at < bins_.groups.size(); ++at) {
+    const tree::Group& group = bins_.groups[at];
+    tree_columns_[at].clear();
+    for (int32_t index = group.first_column; index < group.first_column + group.columns; ++index) {
+      if (filter.InTree(bins_.columns[index].feature)) tree_columns_[at].push_back(index);
+    }
+  }
+}
+
+void SplitFinder::Find(std::span<GrowingNode> nodes, std::span<const Siblings> batch) {
+  live_columns_.resize(nodes.size());
+  std::vector<Part> parts(batch.size() * bins_.groups.size());
+  Plan(batch, parts);
+  std::vector<std::pair<Part*, int64_t>> tasks;
+  for (Part& part : parts) {
+    for (int64_t piece = 0; piece < part.pieces; ++piece) tasks.emplace_back(&part, piece);
+  }
+  // The longest first, so that the threads end together.
+  std::ranges::stable_sort(tasks, {},
+                           [](auto task) { return -task.first->rows / task.first->pieces; });
+  context_.ParallelFor(std::ssize(tasks), [&](int64_t task, int worker) {
+    AddPiece(nodes, *tasks[task].first, tasks[task].second, workers_[worker]);
+  });
+
+  for (const Part& part : parts) {
+    nodes[part.siblings.built].split.KeepBetter(part.best[0]);
+    if (part.siblings.other >= 0) nodes[part.siblings.other].split.KeepBetter(part.best[1]);
+  }
+  for (const Siblings& siblings : batch) {
+    SetLeftBins(nodes[siblings.built]);
+    if (siblings.parent < 0) continue;
+    SetLeftBins(nodes[siblings.other]);
+    live_columns_[siblings.parent] = std::vector<int32_t>();
+  }
+}
+
+void SplitFinder::Plan(std::span<const Siblings> batch, std::span<Part> parts) const {
+  int64_t all_rows = 0;
+  auto part = parts.begin();
+  for (const Siblings& siblings : batch) {
+    const int64_t rows = partition_.CountSampled(siblings.built);
+    for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) {
+      const bool inherits =
+          siblings.parent >= 0 && bins_.First(bins_.groups[at]).storage == Storage::kSparse;
+      part->siblings = siblings;
+      part->columns = {bins_.groups[at],
+                       inherits ? live_columns_[siblings.parent] : tree_columns_[at]};
+      part->rows = rows;
+      all_rows += rows;
+    }
+  }
+  const int64_t piece_rows =
+      std::clamp(CeilDiv(all_rows, 2 * context_.threads()), kLeastPieceRows, tree::kNarrowRows);
+  for (Part& each : parts) {
+    if (!each.columns.wanted.empty())
+      each.pieces = std::max<int64_t>(1, CeilDiv(each.rows, piece_rows));
+  }
+}
+
+void SplitFinder::AddPiece(std::span<GrowingNode> nodes, Part& part, int64_t piece,
+                           Worker& worker) {
+  const int32_t built = part.siblings.built;
+  worker.accumulator.Sum(gradients_, part.columns, partition_, built,
+                         part.rows * piece / part.pieces, part.rows * (piece + 1) / part.pieces);
+  {
+    const std::scoped_lock lock(part.mutex);
+    worker.accumulator.Flush(part.columns, part.pieces_done > 0, nodes[built].histogram);
+    if (++part.pieces_done < part.pieces) return;
+  }
+  Search(nodes, part, worker);
+}
+
+void SplitFinder::Search(std::span<GrowingNode> nodes, Part& part, Worker& worker) {
+  const std::array<int32_t, 2> pair{part.siblings.built, part.siblings.other};
+  const GrowingNode& built = nodes[pair[0]];
+  Sums* other = pair[1] >= 0 && nodes[pair[1]].open ? nodes[pair[1]].histogram : nullptr;
+  std::array<std::vector<int32_t>, 2> live;
+  for (const int32_t index : part.columns.wanted) {
+    const BinnedColumn& column = bins_.columns[index];
+    tree::CompleteColumn<tree::Solo>(column, built.total, built.histogram + column.first_bin,
+                                     other != nullptr ? other + column.first_bin : nullptr);
+    for (int side = 0; side < (other != nullptr ? 2 : 1); ++side) {
+      const GrowingNode& node = nodes[pair[side]];
+      if (!node.open) continue;
+      if (column.storage == Storage::kSparse) {
+        const Sums listed = node.total - node.histogram[column.first_bin + column.default_bin];
+        if (static_cast<double>(listed.h) < rules_.penalties.least()) continue;
+        live[side].push_back(index);
+      }
+      if (node.filter.InNode(column.feature)) SearchColumn(node, index, worker, part.best[side]);
+    }
+  }
+  if (bins_.First(part.columns.group).storage != Storage::kSparse) return;
+  live_columns_[pair[0]] = std::move(live[0]);
+  if (other != nullptr) live_columns_[pair[1]] = std::move(live[1]);
+}
+
+void SplitFinder::SearchColumn(const GrowingNode& node, int32_t index, Worker& worker,
+                               tree::Split& best) const {
+  const BinnedColumn& column = bins_.columns[index];
+  const Sums* bins = node.histogram + column.first_bin;
+  tree::ColumnSearch<tree::Solo> search(rules_, column, index, bins, node.total, best);
+  if (rules_.Partitions(column)) {
+    worker.category_keys.resize(column.bins);
+    search.TryPartitions(worker.category_keys.data());
+  } else if (column.categorical || column.bins < kLeastVectorBins || gradients_.narrow == nullptr) {
+    search.TryEachBin();
+  } else {
+    const Threshold found = BestThreshold(rules_.penalties, bins, column.value_bins(),
+                                          search.missing(), node.total, best.score);
+    if (found.score > 0) search.Try(tree::SplitKind::kThreshold, found.bin, found.left);
+  }
+}
+
+void SplitFinder::SetLeftBins(GrowingNode& node) const {
+  if (node.split.score == 0) return;
+  const BinnedColumn& column = bins_.columns[node.split.column];
+  for (int32_t word = 0; word < tree::WordsFor(column.bins); ++word) {
+    node.left_bins.push_back(tree::LeftBinsWord(
+        node.split, column, node.histogram + column.first_bin, rules_.penalties, word));
+  }
+}
+
+}  // namespace graft::cpu

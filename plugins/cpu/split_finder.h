@@ -1,0 +1,71 @@
+// Builds and searches the histograms of a batch of nodes, in one parallel loop.
+//
+// A task sums a piece of one node's rows for one group of columns. Whichever task adds the last
+// piece goes on to subtract and to search that group, while its bins are still in the cache.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "cpu/accumulator.h"
+#include "tree/backend.h"
+
+namespace graft::cpu {
+
+// Two children, one summed from its rows and the other by subtraction; or the root alone.
+struct Siblings {
+  int32_t parent = -1;
+  int32_t built = 0;
+  int32_t other = -1;
+};
+
+class SplitFinder {
+ public:
+  SplitFinder(Context context, const tree::Bins& bins, const RowPartition& partition);
+
+  void StartTree(const tree::Gradients& gradients, const tree::SearchRules& rules,
+                 const tree::ColumnFilter& filter);
+
+  // Sets the split and the left bins of each open node.
+  void Find(std::span<tree::GrowingNode> nodes, std::span<const Siblings> batch);
+
+ private:
+  // One group of columns for one pair of siblings.
+  struct Part {
+    Siblings siblings;
+    GroupColumns columns;
+    int64_t rows = 0;
+    int64_t pieces = 0;
+    std::mutex mutex;
+    int64_t pieces_done = 0;
+    std::array<tree::Split, 2> best;
+  };
+
+  struct alignas(64) Worker {
+    Accumulator accumulator;
+    std::vector<uint64_t> category_keys;
+  };
+
+  void Plan(std::span<const Siblings> batch, std::span<Part> parts) const;
+  void AddPiece(std::span<tree::GrowingNode> nodes, Part& part, int64_t piece, Worker& worker);
+  void Search(std::span<tree::GrowingNode> nodes, Part& part, Worker& worker);
+  void SearchColumn(const tree::GrowingNode& node, int32_t index, Worker& worker,
+                    tree::Split& best) const;
+  void SetLeftBins(tree::GrowingNode& node) const;
+
+  Context context_;
+  const tree::Bins& bins_;
+  const RowPartition& partition_;
+  std::vector<Worker> workers_;
+  tree::Gradients gradients_;
+  tree::SearchRules rules_;
+  std::vector<std::vector<int32_t>> tree_columns_;  // for each group, those that the tree sampled
+  // For each node, the sparse columns with enough weight outside their default bin to make a child.
+  // No other can split it or any node below, so a deep node skips most of a wide matrix.
+  std::vector<std::vector<int32_t>> live_columns_;
+};
+
+}  // namespace graft::cpu

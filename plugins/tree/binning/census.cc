@@ -1,0 +1,110 @@
+#include "tree/binning/census.h"
+
+#include <algorithm>
+#include <string>
+
+#include "tree/binning/source.h"
+#include "tree/bins.h"
+
+namespace graft::tree {
+namespace {
+
+constexpr int32_t kMaxCategories = kMaxBins - 1;  // one bin is kept for missing values
+
+struct Tally {
+  uint32_t stored = 0;
+  uint32_t zeros = 0;
+  uint32_t missing = 0;
+  uint32_t categories = 0;
+  uint32_t bad_row = 0;  // the complement of the first row whose code is not valid, or 0
+};
+
+GRAFT_DEVICE void Add(uint32_t& word, uint32_t amount) {
+  if (amount != 0) AtomicAdd(word, amount);
+}
+
+GRAFT_DEVICE void Raise(uint32_t& word, uint32_t value) {
+  for (uint32_t seen = AtomicLoad(word); seen < value;) seen = AtomicReplace(word, seen, value);
+}
+
+GRAFT_DEVICE void CountRun(const Run& run, bool categorical, Tally& shared) {
+  Tally tally;
+  for (int32_t cell = 0; cell < run.size; ++cell) {
+    const float value = run[cell];
+    tally.zeros += value == 0 ? 1 : 0;
+    tally.missing += IsMissing(value) ? 1 : 0;
+    if (!categorical || IsMissing(value)) continue;
+    if (IsIndex(value, kMaxCategories)) {
+      tally.categories = Max(tally.categories, static_cast<uint32_t>(value) + 1);
+    } else {
+      Raise(shared.bad_row, ~static_cast<uint32_t>(run.first_row + cell));
+    }
+  }
+  Add(shared.stored, run.size);
+  Add(shared.zeros, tally.zeros);
+  Add(shared.missing, tally.missing);
+  Raise(shared.categories, tally.categories);
+}
+
+// Copies x features. Distant rows count into different copies, so that threads seldom collide.
+std::vector<Tally> Count(Context context, DMatrix& source) {
+  constexpr int kRowBitsPerCopy = 14;
+  const MatrixInfo& info = source.Info();
+  const int64_t features = std::ssize(info.columns);
+  const auto copies = static_cast<uint32_t>(std::clamp<int64_t>((1 << 17) / features, 1, 64));
+  std::vector<uint8_t> kinds(features);
+  std::ranges::transform(info.columns, kinds.begin(), &Column::categorical);
+  const Buffer<uint8_t> device_kinds(context, kinds);
+  const Buffer<Tally> all = Filled(context, copies * features, Tally{});
+  const uint8_t* categorical = device_kinds.data();
+  Tally* tallies = all.data();
+  ForEachRun(context, source, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
+    const uint32_t copy = static_cast<uint32_t>(run.first_row >> kRowBitsPerCopy) % copies;
+    CountRun(run, categorical[feature] != 0, tallies[copy * features + feature]);
+  });
+  return all.Download();
+}
+
+[[noreturn]] void RefuseCodes(const Column& column, int64_t feature, uint32_t row) {
+  const std::string name = column.name.empty() ? std::to_string(feature) : '"' + column.name + '"';
+  if (std::ssize(column.categories) > kMaxCategories) {
+    throw Error("column " + name + " has " + std::to_string(column.categories.size()) +
+                " categories, and the limit is " + std::to_string(kMaxCategories) +
+                ": group them, or leave the column out");
+  }
+  throw Error("column " + name + ", row " + std::to_string(row) +
+              ": a category's code must be a whole number from 0 to " +
+              std::to_string(kMaxCategories - 1) + " (rows of positive weight count, from 0)");
+}
+
+}  // namespace
+
+Census TakeCensus(Context context, DMatrix& source) {
+  const MatrixInfo& info = source.Info();
+  const int64_t features = std::ssize(info.columns);
+  Census census{info.rows, true, false, std::vector<ColumnCensus>(features)};
+  for (int64_t index = 0; index < info.pages && census.dense; ++index) {
+    const PageView page(source.ReadPage(index));
+    census.dense = page.dense();
+    census.absent_is_zero = page.absent() == 0;
+  }
+
+  const std::vector<Tally> tallies = Count(context, source);
+  for (int64_t feature = 0; feature < features; ++feature) {
+    ColumnCensus& column = census.columns[feature];
+    uint32_t bad_row = 0;
+    for (int64_t at = feature; at < std::ssize(tallies); at += features) {
+      column.stored += tallies[at].stored;
+      column.zeros += tallies[at].zeros;
+      column.missing += tallies[at].missing;
+      column.categories = std::max<int32_t>(column.categories, tallies[at].categories);
+      bad_row = std::max(bad_row, tallies[at].bad_row);
+    }
+    if (bad_row != 0) RefuseCodes(info.columns[feature], feature, ~bad_row);
+    (census.absent_is_zero ? column.zeros : column.missing) += info.rows - column.stored;
+    if (column.zeros > 0) column.categories = std::max(column.categories, 1);
+  }
+  return census;
+}
+
+}  // namespace graft::tree

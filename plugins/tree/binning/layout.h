@@ -1,0 +1,16 @@
+// Decides where each column's cells and bins go. No choice made here changes a model.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "tree/binning/census.h"
+#include "tree/bins.h"
+
+namespace graft::tree {
+
+// Sets all of `bins` but the cells. `lower` has, for each feature, the least value of each bin.
+void LayOut(const Census& census, std::span<const Column> features,
+            std::span<const std::vector<float>> lower, Bins& bins);
+
+}  // namespace graft::tree

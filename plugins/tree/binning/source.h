@@ -1,0 +1,66 @@
+// Reads the raw values, on the device, whether they are dense or CSR.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "graft/buffer.h"
+#include "graft/page_view.h"
+#include "graft/sdk/launch.h"
+#include "graft/sdk/maths.h"
+#include "primitives.h"
+
+namespace graft::tree {
+
+inline constexpr float kLargest = std::numeric_limits<float>::max();
+
+// Infinities are the largest floats, and -0 is +0.
+GRAFT_HD inline float Canonical(float value) { return Max(Min(value, kLargest), -kLargest) + 0.0F; }
+
+// Stored cells of one column, in consecutive rows.
+struct Run {
+  const float* values;
+  int64_t stride;
+  int64_t first_row;
+  int32_t size;
+
+  GRAFT_HD float operator[](int32_t cell) const { return Canonical(values[cell * stride]); }
+};
+
+// Calls visit(feature, run) until it has seen each stored cell of the source once.
+template <class Visit>
+void ForEachRun(Context context, DMatrix& source, const Visit& visit) {
+  constexpr int64_t kRunRows = 64;
+  const int64_t features = std::ssize(source.Info().columns);
+  for (int64_t index = 0; index < source.Info().pages; ++index) {
+    const Page page = source.ReadPage(index);
+    const PageView view(page);
+    const int64_t first_row = page.first_row;
+    if (view.dense()) {
+      const View<const float> values = page.values;
+      ForEach(context, CeilDiv(page.rows, kRunRows) * features, [=] GRAFT_DEVICE(int64_t item) {
+        const int64_t row = item / features * kRunRows;
+        const auto feature = static_cast<int32_t>(item % features);
+        visit(feature, Run{&values(row, feature), values.row_stride(), first_row + row,
+                           static_cast<int32_t>(Min(kRunRows, values.rows() - row))});
+      });
+    } else {
+      ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {
+        const RowView cells = view.Row(row);
+        for (int32_t entry = 0; entry < cells.size; ++entry) {
+          visit(cells.column(entry), Run{cells.values + entry, 1, first_row + row, 1});
+        }
+      });
+    }
+  }
+}
+
+template <class T>
+Buffer<T> Filled(Context context, int64_t size, T value) {
+  Buffer<T> buffer(context, size);
+  T* items = buffer.data();
+  ForEach(context, size, [=] GRAFT_DEVICE(int64_t item) { items[item] = value; });
+  return buffer;
+}
+
+}  // namespace graft::tree

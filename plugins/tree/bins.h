@@ -1,0 +1,91 @@
+// The binned matrix, as the updaters read it.
+//
+// Each cell is the number of a bin of its column. A column is stored in one of three ways:
+//   bytes    up to 256 bins. Tiles of up to 32 columns, row-major, so one load brings a row's bins.
+//   shorts   more bins. Tiles of up to 8 columns.
+//   sparse   mostly zero or mostly missing. Each row lists its other cells.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "graft/buffer.h"
+#include "graft/page_view.h"
+#include "graft/sdk/portable.h"
+
+namespace graft::tree {
+
+inline constexpr int32_t kMaxBins = 1 << 16;
+inline constexpr int32_t kByteBins = 1 << 8;
+inline constexpr int32_t kByteTileColumns = 32;
+inline constexpr int32_t kShortTileColumns = 8;
+
+// In the order in which columns are stored. A column of one bin cannot split, and needs no cells.
+enum class Storage : uint8_t { kBytes, kShorts, kSparse, kNone };
+
+struct BinnedColumn {
+  int64_t offset = 0;     // in a tile: of row 0's cell, in bytes
+  int32_t feature = 0;    // its place in the source
+  int32_t first_bin = 0;  // its place in a histogram
+  int32_t bins = 0;
+  int32_t default_bin = 0;  // if sparse: the bin of the cells that are not listed
+  Storage storage = Storage::kNone;
+  uint8_t stride = 0;        // in a tile: the bytes in a row
+  bool categorical = false;  // if so, a category's bin is its code
+  bool has_missing = false;  // if so, the last bin is for missing values
+
+  GRAFT_HD int32_t value_bins() const { return bins - (has_missing ? 1 : 0); }
+};
+
+// Consecutive columns that are stored together: a tile, or all the sparse ones.
+struct Group {
+  int32_t first_column = 0;
+  int32_t columns = 0;
+};
+
+// The cells, in the device's memory.
+struct Cells {
+  const uint8_t* tiles = nullptr;
+  const int64_t* row_starts = nullptr;  // rows + 1, into `entries`
+  const uint32_t* entries = nullptr;    // first_bin + bin, so they rise within a row
+
+  GRAFT_HD int32_t Bin(const BinnedColumn& column, int64_t row) const {
+    if (column.storage == Storage::kNone) return 0;
+    if (column.storage != Storage::kSparse) {
+      const uint8_t* cell = tiles + column.offset + row * column.stride;
+      return column.storage == Storage::kBytes ? *cell : *reinterpret_cast<const uint16_t*>(cell);
+    }
+    const uint32_t first = column.first_bin;
+    const uint32_t* listed = entries + row_starts[row];
+    const auto count = static_cast<int32_t>(row_starts[row + 1] - row_starts[row]);
+    const int32_t at = PartitionPoint(0, count, [&](int32_t i) { return listed[i] < first; });
+    const bool found = at < count && listed[at] < first + column.bins;
+    return found ? static_cast<int32_t>(listed[at] - first) : column.default_bin;
+  }
+};
+
+// The backend's "binned" DMatrix offers this as its native layout.
+struct Bins {
+  static constexpr const char* kLayout = "graft.bins.1." GRAFT_BACKEND;
+
+  explicit Bins(Context context)
+      : device_columns(context), tiles(context), row_starts(context), entries(context) {}
+
+  Cells cells() const { return {tiles.data(), row_starts.data(), entries.data()}; }
+  const BinnedColumn& First(const Group& group) const { return columns[group.first_column]; }
+
+  int64_t rows = 0;
+  std::vector<BinnedColumn> columns;  // every feature, by storage and then in the source's order
+  std::vector<Group> groups;
+  int32_t stored_columns = 0;  // those before the first of Storage::kNone
+  int32_t stored_bins = 0;     // theirs: the size of a histogram
+  // For each bin, the least value that falls in it, or NaN. So bins below b hold values below it.
+  std::vector<float> lower;
+
+  Buffer<BinnedColumn> device_columns;
+  Buffer<uint8_t> tiles;
+  Buffer<int64_t> row_starts;  // empty if no column is sparse
+  Buffer<uint32_t> entries;
+};
+
+}  // namespace graft::tree

@@ -1,0 +1,62 @@
+// The regularised second-order loss: what a leaf is worth, and what a split gains.
+#pragma once
+
+#include "graft/sdk/maths.h"
+#include "tree/options.h"
+#include "tree/sums.h"
+
+namespace graft::tree {
+
+// The penalties, in the units of one Scale, so that a search never converts its sums back.
+// Weights come out in units of scale.h / scale.g, and scores in units of scale.h / scale.g^2.
+class Penalties {
+ public:
+  Penalties() = default;
+  Penalties(const GrowthOptions& options, const Scale& scale)
+      : lambda_(options.lambda * scale.h),
+        alpha_(options.alpha * scale.g),
+        max_step_(options.max_delta_step > 0 ? options.max_delta_step * scale.g / scale.h
+                                             : ieee::Format<double>::kInfinity),
+        least_(Max(options.min_child_weight * scale.h, 1.0)) {}
+
+  // The least Hessian of a child.
+  GRAFT_HD double least() const { return least_; }
+
+  // The value that minimises the loss of rows with these sums. Their Hessian must be positive.
+  GRAFT_HD double Weight(const Sums& sums) const {
+    const double size = Min(Shrunk(sums.g) / (sums.h + lambda_), max_step_);
+    return sums.g > 0 ? -size : size;
+  }
+
+  // Twice the fall in the loss that Weight brings.
+  GRAFT_HD double Score(const Sums& sums) const {
+    return Numerator(sums.g, sums.h + lambda_) / (sums.h + lambda_);
+  }
+
+  // The sum of two children's scores, with one division; or 0 if either child is too light.
+  GRAFT_HD double Score(double left_g, double left_h, double right_g, double right_h) const {
+    const double left = left_h + lambda_;
+    const double right = right_h + lambda_;
+    const double score =
+        (Numerator(left_g, left) * right + Numerator(right_g, right) * left) / (left * right);
+    return Min(left_h, right_h) >= least_ ? score : 0;
+  }
+
+ private:
+  GRAFT_HD double Shrunk(double g) const { return Max(Max(g, -g) - alpha_, 0.0); }
+
+  // With w = pull / curvature the score is pull^2 / curvature. Where max_delta_step holds w back,
+  // only `allowed` of the pull acts.
+  GRAFT_HD double Numerator(double g, double curvature) const {
+    const double pull = Shrunk(g);
+    const double allowed = Min(pull, max_step_ * curvature);
+    return allowed * (pull + pull - allowed);
+  }
+
+  double lambda_ = 0;
+  double alpha_ = 0;
+  double max_step_ = 0;
+  double least_ = 0;
+};
+
+}  // namespace graft::tree

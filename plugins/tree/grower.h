@@ -1,0 +1,51 @@
+// The growth driver: decides, for every device, which nodes of one tree split and in what order.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tree/backend.h"
+#include "tree/histogram_pool.h"
+
+namespace graft::tree {
+
+// The result is that of splitting one node at a time, in the policy's order. But a device wants
+// many nodes at once, so the driver expands nodes ahead of their turn. Under `max_leaves` the turn
+// of some never comes, and they stay out of the tree.
+class Grower {
+ public:
+  Grower(Backend& backend, HistogramPool& pool, const GrowthOptions& options,
+         const Gradients& gradients, ColumnSampler sampler);
+
+  // The nodes that split, in the order of their turns.
+  std::vector<int32_t> Grow();
+
+  const Nodes& nodes() const { return nodes_; }
+
+ private:
+  void AddNode(int32_t depth, uint64_t path, const Sums& total);
+  void Judge(int32_t node, double parent_promise);
+  void Expand(std::span<const int32_t> parents);
+  void ExpandAll();
+  void ExpandAhead(int32_t next, int64_t turns_left);
+
+  struct Prospect {
+    bool splits = false;  // whether its split is worth making
+    bool taken = false;   // whether it has had its turn
+    double priority = 0;  // of the nodes in the tree so far, the highest goes next
+    double promise = 0;  // the least priority from the root to here; turns come in about this order
+  };
+
+  Backend& backend_;
+  HistogramPool& pool_;
+  const GrowthOptions& options_;
+  const Gradients& gradients_;
+  ColumnSampler sampler_;
+  SearchRules rules_;
+  int64_t batch_size_;
+  Nodes nodes_;
+  std::vector<Prospect> prospects_;  // one a node
+};
+
+}  // namespace graft::tree

@@ -1,0 +1,39 @@
+#include "tree/options.h"
+
+#include <limits>
+
+namespace graft::tree {
+
+void GrowthOptions::Declare(Declarations& declare) {
+  const auto amount = [&](double& field, const char* name, const char* help) -> Declarations& {
+    return declare(field, name, help).AtLeast(0).AtMost(std::numeric_limits<float>::max());
+  };
+  const auto share = [&](double& field, const char* name, const char* help) {
+    declare(field, name, help).Above(0).AtMost(1);
+  };
+  amount(eta, "eta", "Shrinks each leaf.").Alias("learning_rate");
+  amount(gamma, "gamma", "The least gain for which a node splits.").Alias("min_split_loss");
+  amount(lambda, "lambda", "The L2 penalty on a leaf's value.").Alias("reg_lambda");
+  amount(alpha, "alpha", "The L1 penalty on a leaf's value.").Alias("reg_alpha");
+  amount(min_child_weight, "min_child_weight", "The least sum of Hessians in a child.");
+  amount(max_delta_step, "max_delta_step", "The largest leaf, before eta; 0 for no limit.");
+  declare(max_depth, "max_depth", "The most splits above a leaf; 0 for no limit.").AtLeast(0);
+  declare(max_leaves, "max_leaves", "The most leaves in a tree; 0 for no limit.").AtLeast(0);
+  declare(grow_policy, "grow_policy", "Which node splits next: the shallowest or the best.")
+      .OneOf("depthwise,lossguide");
+  share(subsample, "subsample", "The share of the rows that each tree learns from.");
+  share(colsample_bytree, "colsample_bytree", "The share of the columns for each tree.");
+  share(colsample_bylevel, "colsample_bylevel", "The share of a tree's columns for each level.");
+  share(colsample_bynode, "colsample_bynode", "The share of a level's columns for each node.");
+  declare(max_cat_to_onehot, "max_cat_to_onehot",
+          "A column with fewer categories than this splits off one at a time.")
+      .AtLeast(1);
+  declare(max_cat_threshold, "max_cat_threshold", "The most categories that a split sends right.")
+      .AtLeast(1);
+  declare(gradient_width, "gradient_width",
+          "The precision of the split search; auto is narrow unless the gradients need wide.")
+      .OneOf("auto,narrow,wide");
+  declare(seed, "seed", "Seeds the sampling of rows and columns.").Alias("random_state");
+}
+
+}  // namespace graft::tree
