@@ -149,9 +149,11 @@ void SplitFinder::SearchColumn(const GrowingNode& node, int32_t index, Worker& w
 void SplitFinder::SetLeftBins(GrowingNode& node) const {
   if (node.split.score == 0) return;
   const BinnedColumn& column = bins_.columns[node.split.column];
-  for (int32_t word = 0; word < tree::WordsFor(column.bins); ++word) {
-    node.left_bins.push_back(tree::LeftBinsWord(
-        node.split, column, node.histogram + column.first_bin, rules_.penalties, word));
+  const Sums* bins = node.histogram + column.first_bin;
+  node.left_bins.resize(tree::WordsFor(column.bins));
+  for (int32_t bin = 0; bin < column.bins; ++bin) {
+    const bool left = GoesLeft(node.split, column, bins, rules_.penalties, bin);
+    node.left_bins[bin / 32] |= (left ? 1U : 0U) << bin % 32;
   }
 }
 

@@ -41,6 +41,8 @@ template <class T>
 __device__ T Shuffle(T value, int lane) {
   return __shfl_sync(~0U, value, lane);
 }
+__device__ inline void SyncWave() { __syncwarp(); }
+
 __device__ inline int CountLanes(WaveMask mask) { return __popc(mask); }
 
 }  // namespace graft::gpu

@@ -66,13 +66,4 @@ GRAFT_HD inline bool HasBin(const uint32_t* set, int32_t bin) {
   return (set[bin >> 5] >> (bin & 31) & 1U) != 0;
 }
 
-GRAFT_HD inline uint32_t LeftBinsWord(const Split& split, const BinnedColumn& column,
-                                      const Sums* bins, const Penalties& penalties, int32_t word) {
-  uint32_t bits = 0;
-  for (int32_t bin = word * 32; bin < Min(word * 32 + 32, column.bins); ++bin) {
-    bits |= (GoesLeft(split, column, bins, penalties, bin) ? 1U : 0U) << (bin & 31);
-  }
-  return bits;
-}
-
 }  // namespace graft::tree

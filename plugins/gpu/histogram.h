@@ -1,0 +1,35 @@
+// Sums the gradients of each job's built child into its spare histogram.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "gpu/job.h"
+#include "tree/gradients.h"
+
+namespace graft::gpu {
+
+class HistogramBuilder {
+ public:
+  HistogramBuilder(Context context, const tree::Bins& bins);
+
+  // Sets each job's blocks. Call it before the jobs are uploaded.
+  void Plan(std::span<Job> jobs, const tree::Gradients& gradients);
+
+  // Of the columns that `filter` has in the tree; the others' bins are undefined.
+  void Build(Jobs jobs, const tree::Gradients& gradients, const tree::ColumnFilter& filter);
+
+ private:
+  template <class Width>
+  void LaunchAll(Jobs jobs, Width width, const tree::ColumnFilter& filter);
+
+  Context context_;
+  const tree::Bins& bins_;
+  Buffer<tree::Group> groups_;
+  int32_t byte_tiles_ = 0;
+  int32_t short_tiles_ = 0;
+  int32_t processors_;
+  int32_t blocks_ = 0;  // for each group
+};
+
+}  // namespace graft::gpu

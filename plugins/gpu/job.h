@@ -1,0 +1,69 @@
+// What the kernels know of the nodes that one batch expands. A batch takes the same launches
+// however many nodes it has, and the host waits only for the last:
+//   partition.h   divides each parent's rows
+//   histogram.h   sums the rows of the child that has fewer
+//   search.h      subtracts for its sibling, and finds the best split of each
+#pragma once
+
+#include <cstdint>
+
+#include "tree/bins.h"
+#include "tree/column_sampler.h"
+#include "tree/sums.h"
+#include "vendor.h"
+
+namespace graft::gpu {
+
+// The blocks of a launch that work on one job.
+struct BlockRange {
+  int32_t first = 0;
+  int32_t count = 0;
+};
+
+// One parent and its children. The root is the left child of a job whose parent has all rows.
+struct Job {
+  struct Child {
+    tree::Sums total;
+    tree::ColumnFilter filter;
+    bool open = false;
+  };
+
+  Child children[2];
+  tree::BinnedColumn column;       // that the parent splits on
+  int32_t left_bins = 0;           // where its set starts, among the batch's words
+  const uint32_t* from = nullptr;  // the parent's rows
+  uint32_t* to = nullptr;          // the left child's, and then the right's
+  uint32_t rows = 0;
+  uint32_t left_rows = 0;           // set by the partition
+  tree::Sums* inherited = nullptr;  // the parent's histogram; null for the root
+  tree::Sums* spare = nullptr;
+  BlockRange partition_blocks;
+  BlockRange histogram_blocks;
+
+  // The child whose rows are summed into the spare histogram. The other gets the parent's.
+  GRAFT_HD int built() const {
+    return inherited == nullptr || left_rows < rows - left_rows ? 0 : 1;
+  }
+  GRAFT_HD tree::Sums* Histogram(int child) const { return child == built() ? spare : inherited; }
+};
+
+// In the device's memory.
+struct Jobs {
+  Job* items = nullptr;
+  int32_t count = 0;
+
+  template <BlockRange Job::* kBlocks>
+  __device__ Job& Owning(int32_t block) const {
+    return items[PartitionPoint(1, count,
+                                [&](int32_t job) { return (items[job].*kBlocks).first <= block; }) -
+                 1];
+  }
+};
+
+inline int Processors(Context context) {
+  int count = 0;
+  Check(VENDOR(DeviceGetAttribute)(&count, kProcessorCountAttribute, context.device()));
+  return count;
+}
+
+}  // namespace graft::gpu

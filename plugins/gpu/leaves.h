@@ -1,0 +1,40 @@
+// Finds each row's leaf by walking the grown tree over its bins. Taking rows in order keeps memory
+// access coalesced, serves the rows that sampling left out, and spares the last level a partition.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tree/backend.h"
+
+namespace graft::gpu {
+
+// A node, small enough for one load.
+struct alignas(16) Route {
+  uint64_t place : 56;  // a byte column's offset; else the column's index
+  uint64_t stride : 8;  // a byte column's; else 0
+  int32_t left;         // -1 at a leaf
+  int32_t left_bins;    // where its set starts
+};
+
+class LeafFinder {
+ public:
+  LeafFinder(Context context, const tree::Bins& bins);
+
+  // As Backend's.
+  std::vector<tree::Sums> SumLeaves(const tree::Nodes& nodes, const tree::Gradients& gradients);
+  void Advance(std::span<const float> values, float* margins);
+
+ private:
+  Context context_;
+  const tree::Bins& bins_;
+  int processors_;
+  Buffer<Route> routes_;
+  Buffer<uint32_t> left_bins_;
+  Buffer<tree::Sums> sums_;
+  Buffer<int32_t> leaf_of_row_;
+  Buffer<float> values_;
+};
+
+}  // namespace graft::gpu
