@@ -30,22 +30,20 @@ Router::Router(Context context, const tree::Bins& bins)
       listed_rows_(context),
       listed_bins_(context) {
   TransposeTiles();
-  if (bins.row_starts.size() > 0) TransposeSparse(bins.groups.back());
+  if (bins.tiled_columns < bins.stored_columns) TransposeSparse();
 }
 
 void Router::TransposeTiles() {
   constexpr int64_t kBlockRows = 1024;
   const int64_t padded_rows = CeilDiv(bins_.rows, 64) * 64;
   int64_t bytes = 0;
-  int32_t tiled = 0;
-  for (; tiled < bins_.stored_columns && bins_.columns[tiled].storage != Storage::kSparse;
-       ++tiled) {
-    starts_[tiled] = bytes;
-    bytes += padded_rows * (bins_.columns[tiled].storage == Storage::kBytes ? 1 : 2);
+  for (int32_t index = 0; index < bins_.tiled_columns; ++index) {
+    starts_[index] = bytes;
+    bytes += padded_rows * (bins_.columns[index].storage == Storage::kBytes ? 1 : 2);
   }
   cells_.Resize(bytes);
   context_.ParallelBlocks(bins_.rows, kBlockRows, [&](int64_t begin, int64_t end, int) {
-    for (int32_t index = 0; index < tiled; ++index) {
+    for (int32_t index = 0; index < bins_.tiled_columns; ++index) {
       const BinnedColumn& column = bins_.columns[index];
       const auto copy =
           column.storage == Storage::kBytes ? CopyColumn<uint8_t> : CopyColumn<uint16_t>;
@@ -55,16 +53,16 @@ void Router::TransposeTiles() {
   });
 }
 
-void Router::TransposeSparse(const tree::Group& group) {
+void Router::TransposeSparse() {
   const tree::Cells cells = bins_.cells();
   std::vector<int32_t> column_of(bins_.stored_bins);
-  for (int32_t index = group.first_column; index < bins_.stored_columns; ++index) {
+  for (int32_t index = bins_.tiled_columns; index < bins_.stored_columns; ++index) {
     std::fill_n(&column_of[bins_.columns[index].first_bin], bins_.columns[index].bins, index);
   }
   for (const uint32_t entry : std::span(cells.entries, bins_.entries.size())) {
     ++starts_[column_of[entry] + 1];
   }
-  const auto first = starts_.begin() + group.first_column;
+  const auto first = starts_.begin() + bins_.tiled_columns;
   std::partial_sum(first, starts_.end(), first);
 
   listed_rows_.Resize(bins_.entries.size());

@@ -19,7 +19,7 @@ class Router {
 
  private:
   void TransposeTiles();
-  void TransposeSparse(const tree::Group& group);
+  void TransposeSparse();
 
   template <class Apply>
   void RouteSparse(const tree::GrowingNode& node, const StripRows& rows, int worker,

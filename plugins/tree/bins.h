@@ -1,7 +1,7 @@
 // The binned matrix, as the updaters read it.
 //
 // Each cell is the number of a bin of its column. A column is stored in one of three ways:
-//   bytes    up to 256 bins. Tiles of up to 32 columns, row-major, so one load brings a row's bins.
+//   bytes    up to 256 bins. Tiles of up to 32 columns, row-major, with rows padded by bin 0.
 //   shorts   more bins. Tiles of up to 8 columns.
 //   sparse   mostly zero or mostly missing. Each row lists its other cells.
 #pragma once
@@ -77,7 +77,8 @@ struct Bins {
   int64_t rows = 0;
   std::vector<BinnedColumn> columns;  // every feature, by storage and then in the source's order
   std::vector<Group> groups;
-  int32_t stored_columns = 0;  // those before the first of Storage::kNone
+  int32_t tiled_columns = 0;
+  int32_t stored_columns = 0;  // those, and the sparse ones
   int32_t stored_bins = 0;     // theirs: the size of a histogram
   // For each bin, the least value that falls in it, or NaN. So bins below b hold values below it.
   std::vector<float> lower;

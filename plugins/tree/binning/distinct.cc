@@ -35,7 +35,7 @@ struct ValueSet {
   }
 };
 
-void Fill(Context context, DMatrix& source, ValueSet* sets, uint32_t* slots) {
+void InsertAll(Context context, DMatrix& source, ValueSet* sets, uint32_t* slots) {
   ForEachRun(context, source, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
     ValueSet& set = sets[feature];
     bool worthwhile = set.limit > 0 && !set.Overflowed();
@@ -60,7 +60,7 @@ std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, D
   }
   const Buffer<ValueSet> device_sets(context, sets);
   const Buffer<uint32_t> device_slots = Filled(context, slot_count, kFree);
-  Fill(context, source, device_sets.data(), device_slots.data());
+  InsertAll(context, source, device_sets.data(), device_slots.data());
   const std::vector<uint32_t> slots = device_slots.Download();
 
   std::vector<std::optional<std::vector<float>>> result(sets.size());

@@ -1,6 +1,5 @@
 #include "tree/binning/encode.h"
 
-#include <bit>
 #include <numeric>
 
 #include "tree/binning/source.h"
@@ -13,32 +12,52 @@ struct Cuts {
   const BinnedColumn* columns;
   const float* lower;
 
-  // The search has no branch on the data, so a processor overlaps those of several cells.
-  GRAFT_HD int32_t Bin(const BinnedColumn& column, float value) const {
+  // A binary search with no branch on the data. Those of several values overlap.
+  template <int kCount>
+  GRAFT_HD void Find(const BinnedColumn& column, const float (&values)[kCount],
+                     int32_t (&bins)[kCount]) const {
     const float* bounds = lower + column.first_bin;
-    int32_t bin = 0;
+    for (int32_t& bin : bins) bin = 0;
     for (int32_t range = column.value_bins(); range > 1; range -= range / 2) {
-      bin += range / 2 & -static_cast<int32_t>(bounds[bin + range / 2] <= value);
+      for (int at = 0; at < kCount; ++at) {
+        bins[at] += range / 2 & -static_cast<int32_t>(bounds[bins[at] + range / 2] <= values[at]);
+      }
     }
-    return IsMissing(value) ? column.value_bins() : bin;
+    for (int at = 0; at < kCount; ++at) {
+      bins[at] = IsMissing(values[at]) ? column.value_bins() : bins[at];
+    }
+  }
+
+  GRAFT_HD int32_t Bin(const BinnedColumn& column, float value) const {
+    int32_t bin[1];
+    Find(column, {value}, bin);
+    return bin[0];
   }
 };
 
-template <class Cell>
-void EncodeTile(Context context, const Page& page, Cuts cuts, const Bins& bins, Group tile) {
+// An item is a few rows of one column. Neighbouring items read neighbouring values.
+void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, uint8_t* tiles) {
+  constexpr int kRows = 8;
   const PageView view(page);
-  const BinnedColumn& first = bins.First(tile);
-  const int shift = std::countr_zero(first.stride / sizeof(Cell));
-  auto* cells =
-      reinterpret_cast<Cell*>(bins.tiles.data() + first.offset + page.first_row * first.stride);
-  ForEach(context, page.rows << shift, [=] GRAFT_DEVICE(int64_t cell) {
-    const int64_t place = cell & ((1 << shift) - 1);
-    int32_t bin = 0;  // for a row's padding
-    if (place < tile.columns) {
-      const BinnedColumn& column = cuts.columns[tile.first_column + place];
-      bin = cuts.Bin(column, Canonical(view.At(cell >> shift, column.feature)));
+  const int64_t page_start = page.first_row;
+  ForEach(context, CeilDiv(page.rows, kRows) * columns, [=] GRAFT_DEVICE(int64_t item) {
+    const BinnedColumn column = cuts.columns[item % columns];
+    const int64_t first_row = item / columns * kRows;
+    const int64_t rows = Min<int64_t>(kRows, view.rows() - first_row);
+    float values[kRows];
+    for (int64_t row = 0; row < kRows; ++row) {
+      values[row] = Canonical(view.At(first_row + Min(row, rows - 1), column.feature));
     }
-    cells[cell] = static_cast<Cell>(bin);
+    int32_t bins[kRows];
+    cuts.Find(column, values, bins);
+    uint8_t* cell = tiles + column.offset + (page_start + first_row) * column.stride;
+    for (int64_t row = 0; row < kRows && row < rows; ++row, cell += column.stride) {
+      if (column.storage == Storage::kBytes) {
+        *cell = static_cast<uint8_t>(bins[row]);
+      } else {
+        *reinterpret_cast<uint16_t*>(cell) = static_cast<uint16_t>(bins[row]);
+      }
+    }
   });
 }
 
@@ -65,9 +84,9 @@ void ForEachEntry(Context context, DMatrix& source, Cuts cuts, const int32_t* sp
   }
 }
 
-void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins, Group group) {
+void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins) {
   std::vector<int32_t> columns(bins.columns.size(), -1);
-  for (int32_t at = group.first_column; at < group.first_column + group.columns; ++at) {
+  for (int32_t at = bins.tiled_columns; at < bins.stored_columns; ++at) {
     columns[bins.columns[at].feature] = at;
   }
   const Buffer<int32_t> sparse_column_of(context, columns);
@@ -96,17 +115,11 @@ void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins, Group
 void Encode(Context context, DMatrix& source, Bins& bins) {
   const Buffer<float> lower(context, bins.lower);
   const Cuts cuts{bins.device_columns.data(), lower.data()};
+  Fill(context, reinterpret_cast<uint32_t*>(bins.tiles.data()), bins.tiles.size() / 4, 0U);
   for (int64_t index = 0; index < source.Info().pages; ++index) {
-    const Page page = source.ReadPage(index);
-    for (const Group& group : bins.groups) {
-      const Storage storage = bins.First(group).storage;
-      if (storage == Storage::kBytes) EncodeTile<uint8_t>(context, page, cuts, bins, group);
-      if (storage == Storage::kShorts) EncodeTile<uint16_t>(context, page, cuts, bins, group);
-    }
+    EncodeTiles(context, source.ReadPage(index), cuts, bins.tiled_columns, bins.tiles.data());
   }
-  if (!bins.groups.empty() && bins.First(bins.groups.back()).storage == Storage::kSparse) {
-    EncodeSparse(context, source, cuts, bins, bins.groups.back());
-  }
+  if (bins.tiled_columns < bins.stored_columns) EncodeSparse(context, source, cuts, bins);
   context.Wait();
 }
 

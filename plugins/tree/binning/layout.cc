@@ -70,6 +70,7 @@ void PlaceTiles(Bins& bins) {
       bins.columns[group.first_column + place].offset = bytes + place * width;
       bins.columns[group.first_column + place].stride = stride;
     }
+    bins.tiled_columns += group.columns;
     bytes += CeilDiv(bins.rows * stride, kAlignment) * kAlignment;
   }
   bins.tiles.Resize(bytes);

@@ -56,10 +56,14 @@ void ForEachRun(Context context, DMatrix& source, const Visit& visit) {
 }
 
 template <class T>
+void Fill(Context context, T* items, int64_t count, T value) {
+  ForEach(context, count, [=] GRAFT_DEVICE(int64_t item) { items[item] = value; });
+}
+
+template <class T>
 Buffer<T> Filled(Context context, int64_t size, T value) {
   Buffer<T> buffer(context, size);
-  T* items = buffer.data();
-  ForEach(context, size, [=] GRAFT_DEVICE(int64_t item) { items[item] = value; });
+  Fill(context, buffer.data(), size, value);
   return buffer;
 }
 
