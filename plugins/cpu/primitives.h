@@ -31,7 +31,7 @@ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint32_t value)
   return expected;
 }
 
-// Sorts each of values[starts[i], starts[i + 1]). There is no NaN. `starts` is in host memory.
+// Sorts each of values[starts[i], starts[i + 1]). None is NaN or -inf. `starts` is on the host.
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
 
 }  // namespace graft::tree
