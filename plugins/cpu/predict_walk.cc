@@ -1,7 +1,5 @@
 #include "cpu/predict_walk.h"
 
-#include <array>
-
 #include "cpu/predict_block.h"
 #include "graft/page_view.h"
 
@@ -12,52 +10,48 @@ using tree::FlatForest;
 using tree::ForestView;
 using tree::Node;
 
-constexpr int32_t kBlockRows = 128;
-
-// All rows take one step before any takes the next, so that their loads overlap. A row that has
-// reached its leaf drops out of the list, with no branch. `cell(row, slot)` reads the block.
+// `cell(row, column)` reads the block.
 template <bool kPlain, class Cell>
-void AddTree(const ForestView forest, uint32_t root, int32_t rows, const Cell cell, float* sums) {
-  std::array<uint32_t, kBlockRows> places;
-  std::array<int32_t, kBlockRows> walking;
-  for (int32_t row = 0; row < rows; ++row) {
-    places[row] = root;
-    walking[row] = row;
+void Walk(const ForestView forest, const Node* root, int64_t rows, const Cell cell, float* sums) {
+  constexpr int32_t kTogether = 8;
+  int64_t first = 0;
+  const auto step = [&](int32_t row, uint32_t place) {
+    return forest.Step<kPlain>(
+        root[place], [&](uint32_t slot) { return cell(first + row, forest.columns[slot]); });
+  };
+  for (; first + kTogether <= rows; first += kTogether) {
+    WalkTogether<kTogether>(root, sums + first, step);
   }
-  for (int32_t count = forest.nodes[root].is_leaf() ? 0 : rows; count > 0;) {
-    int32_t kept = 0;
-    for (int32_t i = 0; i < count; ++i) {
-      const int32_t row = walking[i];
-      uint32_t& place = places[row];
-      place +=
-          forest.Step<kPlain>(forest.nodes[place], [&](uint32_t slot) { return cell(row, slot); });
-      walking[kept] = row;
-      kept += static_cast<int32_t>(!forest.nodes[place].is_leaf());
-    }
-    count = kept;
-  }
-  for (int32_t row = 0; row < rows; ++row) sums[row] += forest.nodes[places[row]].number();
+  for (; first < rows; ++first) WalkTogether<1>(root, sums + first, step);
 }
 
 template <class Cell>
-void WalkBlock(const FlatForest& forest, const Prediction& prediction, int64_t begin, int64_t end,
-               const Cell& cell) {
-  const ForestView view = forest.View();
-  const auto add_tree = forest.plain() ? AddTree<true, Cell> : AddTree<false, Cell>;
-  std::array<float, kBlockRows> sums;
-  SumTrees(forest, prediction, begin, end, sums.data(), [&](int32_t tree) {
-    add_tree(view, forest.roots[tree], static_cast<int32_t>(end - begin), cell, sums.data());
-  });
+void WalkCells(const FlatForest& forest, int32_t tree, int64_t rows, const Cell& cell,
+               float* sums) {
+  const auto walk = forest.plain() ? Walk<true, Cell> : Walk<false, Cell>;
+  walk(forest.View(), forest.Nodes(tree).data(), rows, cell, sums);
 }
 
 }  // namespace
 
+void WalkTree(const FlatForest& forest, int32_t tree, const Page& page, int64_t begin, int64_t end,
+              float* sums) {
+  if (page.layout == GRAFT_DENSE) {
+    const View<const float> block = View<const float>(page.values).Rows(begin, end - begin);
+    WalkCells(forest, tree, end - begin, block, sums);
+  } else {
+    const auto cell = [view = PageView(page), begin](int64_t row, int32_t column) {
+      return view.At(begin + row, column);
+    };
+    WalkCells(forest, tree, end - begin, cell, sums);
+  }
+}
+
 void PredictByWalking(Context context, const FlatForest& forest, const Prediction& prediction) {
-  const PageView page(prediction.page);
-  const int32_t* columns = forest.columns.data();
-  context.ParallelBlocks(page.rows(), kBlockRows, [&](int64_t begin, int64_t end, int) {
-    WalkBlock(forest, prediction, begin, end,
-              [=](int32_t row, uint32_t slot) { return page.At(begin + row, columns[slot]); });
+  const Page& page = prediction.page;
+  context.ParallelBlocks(page.rows, kBlockRows, [&](int64_t begin, int64_t end, int) {
+    SumTrees(forest, prediction, begin, end,
+             [&](int32_t tree, float* sums) { WalkTree(forest, tree, page, begin, end, sums); });
   });
 }
 

@@ -1,6 +1,7 @@
 #include "tree/forest.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <span>
 #include <string>
@@ -42,9 +43,18 @@ std::vector<int32_t> UsedColumns(std::span<const Tree> trees) {
   return columns;
 }
 
+// An infinite cell counts as the largest or smallest float. Moving the two thresholds that could
+// tell the difference spares clamping every cell.
+float ThresholdOf(const Tree& tree, int32_t node) {
+  using Limits = std::numeric_limits<float>;
+  const float threshold = tree.threshold[node];
+  if (threshold == Limits::lowest()) return -Limits::infinity();
+  return threshold == Limits::infinity() ? Limits::quiet_NaN() : threshold;
+}
+
 // Adds to `flat` whatever the split needs beyond its eight bytes.
 Node PackSplit(const Tree& tree, int32_t node, uint32_t jump, FlatForest& flat) {
-  const uint32_t slot = flat.SlotOf(tree.feature[node]);
+  const uint32_t slot = flat.View().SlotOf(tree.feature[node]);
   const bool missing_left = tree.missing_left[node] != 0;
   const float threshold = ThresholdOf(tree, node);
   const std::span<const int32_t> codes = tree.Categories(node);
@@ -69,7 +79,6 @@ Node PackSplit(const Tree& tree, int32_t node, uint32_t jump, FlatForest& flat) 
 }
 
 void Append(const Tree& tree, int32_t output, FlatForest& flat) {
-  flat.roots.push_back(flat.nodes.size());
   std::vector<int32_t> queue = {0};
   for (size_t place = 0; place < queue.size(); ++place) {
     const int32_t node = queue[place];
@@ -82,20 +91,13 @@ void Append(const Tree& tree, int32_t output, FlatForest& flat) {
       queue.push_back(tree.right[node]);
     }
   }
+  flat.roots.push_back(flat.nodes.size());
 }
 
 }  // namespace
 
-float ThresholdOf(const Tree& tree, int32_t node) {
-  using Limits = std::numeric_limits<float>;
-  return tree.threshold[node] == Limits::lowest() ? -Limits::infinity() : tree.threshold[node];
-}
-
 FlatForest::FlatForest(const Forest& forest)
-    : nodes{Node::Leaf(-0.0F)},
-      first_trees{0},
-      columns(UsedColumns(forest.trees)),
-      link(forest.link) {
+    : columns(UsedColumns(forest.trees)), link(forest.link) {
   CheckTrees(forest);
   for (const float score : forest.base_scores) start_margins.push_back(StartMargin(link, score));
 
@@ -109,8 +111,24 @@ FlatForest::FlatForest(const Forest& forest)
   }
 }
 
-int32_t FlatForest::SlotOf(int32_t column) const {
-  return static_cast<int32_t>(std::ranges::lower_bound(columns, column) - columns.begin());
+FlatSplit FlatForest::Unpack(Node node) const {
+  if (node.kind() == Node::kLarge) {
+    const LargeSplit& large = large_splits[node.payload];
+    return {large.slot,
+            large.jump,
+            node.missing_left(),
+            large.threshold,
+            {categories.begin() + large.begin, categories.begin() + large.end}};
+  }
+  FlatSplit split{node.slot(), node.jump(), node.missing_left(), node.number(), {}};
+  if (node.kind() == Node::kBitSet) {
+    for (uint32_t word = 0; word < node.word_count(); ++word) {
+      for (uint32_t bits = categories[node.first_word() + word]; bits != 0; bits &= bits - 1) {
+        split.codes.push_back(word * 32 + std::countr_zero(bits));
+      }
+    }
+  }
+  return split;
 }
 
 ForestView FlatForest::View() const {

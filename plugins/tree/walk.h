@@ -71,6 +71,12 @@ struct ForestView {
   int32_t slots;
   int32_t outputs;
 
+  // -1 if the forest does not read the column.
+  constexpr int32_t SlotOf(int32_t column) const {
+    const int32_t slot = PartitionPoint(0, slots, [&](int32_t i) { return columns[i] < column; });
+    return slot < slots && columns[slot] == column ? slot : -1;
+  }
+
   // How far on from `node` a row's next node lies: zero at a leaf. `cell(slot)` reads the row.
   // Leaves read slot 0 so as not to branch, and kPlain leaves out the branches on the kind.
   template <bool kPlain, class Cell>

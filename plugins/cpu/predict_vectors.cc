@@ -1,0 +1,251 @@
+#include "cpu/predict_vectors.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "cpu/predict_block.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/predict_vectors.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace graft::cpu::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET == HWY_SCALAR
+
+bool HasVectors() { return false; }
+void EncodeDense(const ByteForest&, std::span<const int32_t>, View<const float>, uint8_t*) {
+  HWY_ASSERT(false);
+}
+void AddByteTree(const ByteTree&, const uint8_t*, float*) { HWY_ASSERT(false); }
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, ByteForest::kMaxLanes> kFloats;
+constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
+constexpr hn::Repartition<int8_t, decltype(kInts)> kBytes;
+using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
+using Bytes = hn::Vec<decltype(kBytes)>;
+
+// Cells are encoded a column at a time, for this many rows.
+constexpr int32_t kTileRows = 64;
+
+bool HasVectors() { return true; }
+
+// table[index]. For a small table, a shuffle of each of its vectors is quicker than a gather.
+HWY_INLINE Floats Lookup(const float* table, int32_t size, Ints index) {
+  const int32_t lanes = hn::Lanes(kFloats);
+  if (size > lanes * lanes) return hn::GatherIndex(kFloats, table, index);
+  const auto lane = hn::IndicesFromVec(kFloats, hn::And(index, hn::Set(kInts, lanes - 1)));
+  Floats found = hn::TableLookupLanes(hn::LoadU(kFloats, table), lane);
+  for (int32_t first = lanes; first < size; first += lanes) {
+    index = hn::Sub(index, hn::Set(kInts, lanes));
+    const auto earlier = hn::RebindMask(kFloats, hn::Lt(index, hn::Zero(kInts)));
+    found = hn::IfThenElse(earlier, found,
+                           hn::TableLookupLanes(hn::LoadU(kFloats, table + first), lane));
+  }
+  return found;
+}
+
+// ByteForest::Encode for a column of a tile. All rows take a level of the search before any takes
+// the next, so that their latencies overlap.
+HWY_INLINE void Rank(const Plane& plane, const float* thresholds, const float* cells,
+                     uint8_t* bytes) {
+  const size_t lanes = hn::Lanes(kFloats);
+  HWY_ALIGN_MAX float values[kTileRows];
+  HWY_ALIGN_MAX int32_t ranks[kTileRows];
+  for (size_t row = 0; row < kTileRows; row += lanes) {
+    const Floats cell = hn::Load(kFloats, cells + row);
+    const Floats finite = hn::Min(cell, hn::Set(kFloats, std::numeric_limits<float>::max()));
+    hn::Store(hn::IfThenElse(hn::IsNaN(cell), hn::Set(kFloats, plane.missing_as()), finite),
+              kFloats, values + row);
+    hn::Store(hn::Zero(kInts), kInts, ranks + row);
+  }
+  for (int32_t size = 1; size < 1 << plane.levels; size *= 2) {
+#pragma GCC unroll 4
+    for (size_t row = 0; row < kTileRows; row += lanes) {
+      const Ints rank = hn::Load(kInts, ranks + row);
+      const auto reached = hn::RebindMask(kInts, hn::Ge(hn::Load(kFloats, values + row),
+                                                        Lookup(thresholds + size - 1, size, rank)));
+      hn::Store(hn::Sub(hn::Add(rank, rank), hn::VecFromMask(kInts, reached)), kInts, ranks + row);
+    }
+  }
+  for (size_t row = 0; row < kTileRows; row += lanes) {
+    const hn::Rebind<int8_t, decltype(kInts)> narrow;
+    const Ints rank = hn::Add(hn::Load(kInts, ranks + row), hn::Set(kInts, Plane::kRankOffset));
+    hn::Store(hn::DemoteTo(narrow, rank), narrow, reinterpret_cast<int8_t*>(bytes + row));
+  }
+}
+
+void EncodePlane(const ByteForest& forest, const Plane plane, const float* HWY_RESTRICT cells,
+                 uint8_t* HWY_RESTRICT bytes) {
+  switch (plane.kind) {
+    case Plane::kRank:
+      Rank(plane, &forest.thresholds[plane.first], cells, bytes);
+      break;
+    case Plane::kTableByte:
+      for (int32_t row = 0; row < kTileRows; ++row) {
+        bytes[row] = Plane::TableByte(Plane::KeyOf(cells[row]));
+      }
+      break;
+    case Plane::kTableBit:
+      for (int32_t row = 0; row < kTileRows; ++row) {
+        bytes[row] = Plane::TableBit(Plane::KeyOf(cells[row]), plane.first);
+      }
+      break;
+  }
+}
+
+// A square of cells, a vector a side. Dealing its cells into even and odd places, once for each
+// bit of the side, transposes it.
+HWY_INLINE void Transpose(const float* from, int64_t from_stride, float* to, int64_t to_stride) {
+  constexpr size_t kCells = ByteForest::kMaxLanes * ByteForest::kMaxLanes;
+  const size_t side = hn::Lanes(kFloats);
+  HWY_ALIGN_MAX float squares[2][kCells];
+#pragma GCC unroll 4
+  for (size_t round = 0; size_t{1} << round < side; ++round) {
+    const bool last = size_t{2} << round == side;
+    float* out = last ? to : squares[round % 2];
+    const int64_t out_stride = last ? to_stride : side;
+#pragma GCC unroll 8
+    for (size_t pair = 0; pair < side / 2; ++pair, from += 2 * from_stride) {
+      const Floats low = hn::LoadU(kFloats, from);
+      const Floats high = hn::LoadU(kFloats, from + from_stride);
+      hn::Store(hn::ConcatEven(kFloats, high, low), kFloats, out + pair * out_stride);
+      hn::Store(hn::ConcatOdd(kFloats, high, low), kFloats, out + (pair + side / 2) * out_stride);
+    }
+    from = out;
+    from_stride = out_stride;
+  }
+}
+
+void EncodeDense(const ByteForest& forest, std::span<const int32_t> columns,
+                 View<const float> block, uint8_t* planes) {
+  const int64_t side = hn::Lanes(kFloats);
+  HWY_ALIGN_MAX float tile[ByteForest::kMaxLanes][kTileRows];
+  for (int64_t first_row = 0; first_row < kBlockRows; first_row += kTileRows) {
+    const bool by_squares = block.column_stride() == 1 && block.columns() >= side &&
+                            first_row + kTileRows <= block.rows();
+    int64_t first_column = -side;  // the tile holds `side` columns from this one
+    for (size_t slot = 0; slot < columns.size(); ++slot) {
+      const int64_t column = columns[slot];
+      if (!by_squares) {
+        // The rows past the end of a short block repeat its last.
+        first_column = column;
+        for (int64_t row = 0; row < kTileRows; ++row) {
+          tile[0][row] = block(std::min(first_row + row, block.rows() - 1), column);
+        }
+      } else if (column >= first_column + side) {
+        first_column = std::min(column, block.columns() - side);
+        for (int64_t row = 0; row < kTileRows; row += side) {
+          Transpose(&block(first_row + row, first_column), block.row_stride(), &tile[0][row],
+                    kTileRows);
+        }
+        if (first_row + 2 * kTileRows <= block.rows()) {
+          for (int64_t row = kTileRows; row < 2 * kTileRows; ++row) {
+            __builtin_prefetch(&block(first_row + row, first_column), 0, 2);
+          }
+        }
+      }
+      for (size_t plane = forest.first_planes[slot]; plane < forest.first_planes[slot + 1];
+           ++plane) {
+        EncodePlane(forest, forest.planes[plane], tile[column - first_column],
+                    planes + plane * kBlockRows + first_row);
+      }
+    }
+  }
+}
+
+HWY_INLINE Bytes Broadcast(uint32_t repeated) {
+  return hn::BitCast(kBytes, hn::Set(kInts, static_cast<int32_t>(repeated)));
+}
+
+HWY_INLINE Bytes LoadBytes(const uint8_t* bytes) {
+  return hn::Load(kBytes, reinterpret_cast<const int8_t*>(bytes));
+}
+
+HWY_INLINE auto GoesRight(const RankStep& step, const uint8_t* plane) {
+  return hn::Gt(LoadBytes(plane), Broadcast(step.rank));
+}
+
+HWY_INLINE auto GoesRight(const SetStep& step, const uint8_t* plane) {
+  const Bytes table = hn::LoadDup128(kBytes, reinterpret_cast<const int8_t*>(step.table.data()));
+  const Bytes bits = hn::TableLookupBytes(table, LoadBytes(plane));
+  return hn::Ne(hn::And(bits, LoadBytes(plane + kBlockRows)), hn::Zero(kBytes));
+}
+
+// `numbers` are the bytes of consecutive vectors of rows. They are a pack, since on some processors
+// vectors cannot form an array.
+template <class Step, class... Numbers>
+HWY_INLINE void Take(const std::vector<Step>& steps, const uint8_t* planes, Numbers&... numbers) {
+  for (const Step& step : steps) {
+    const Bytes from = Broadcast(step.from);
+    const Bytes to = Broadcast(step.to);
+    const uint8_t* plane = planes + size_t{step.plane} * kBlockRows;
+    ((numbers = hn::IfThenElse(hn::And(GoesRight(step, plane), hn::Eq(numbers, from)), to, numbers),
+      plane += hn::Lanes(kBytes)),
+     ...);
+  }
+}
+
+template <class... Numbers>
+HWY_INLINE void FindLeaves(const ByteTree& tree, const uint8_t* planes, uint8_t* leaves,
+                           Numbers... numbers) {
+  for (const ByteTree::Run& run : tree.runs) {
+    Take(run.rank_steps, planes, numbers...);
+    Take(run.set_steps, planes, numbers...);
+  }
+  ((hn::Store(numbers, kBytes, reinterpret_cast<int8_t*>(leaves)), leaves += hn::Lanes(kBytes)),
+   ...);
+}
+
+void AddByteTree(const ByteTree& tree, const uint8_t* planes, float* sums) {
+  // Eight vectors at once hide the latency of a step.
+  static_assert(kBlockRows % (8 * sizeof(float) * ByteForest::kMaxLanes) == 0);
+  HWY_ALIGN_MAX uint8_t leaves[kBlockRows];
+  const Bytes root = hn::Zero(kBytes);
+  for (size_t row = 0; row < kBlockRows; row += 8 * hn::Lanes(kBytes)) {
+    FindLeaves(tree, planes + row, leaves + row, root, root, root, root, root, root, root, root);
+  }
+  const float* values = tree.leaves.data();
+  const int32_t count = tree.leaf_count;
+  for (size_t row = 0; row < kBlockRows; row += hn::Lanes(kFloats)) {
+    const hn::Rebind<uint8_t, decltype(kInts)> narrow;
+    const Floats value =
+        Lookup(values, count, hn::PromoteTo(kInts, hn::Load(narrow, leaves + row)));
+    hn::Store(hn::Add(hn::Load(kFloats, sums + row), value), kFloats, sums + row);
+  }
+}
+
+#endif
+
+}  // namespace
+}  // namespace graft::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace graft::cpu {
+
+HWY_EXPORT(HasVectors);
+HWY_EXPORT(EncodeDense);
+HWY_EXPORT(AddByteTree);
+
+bool HasVectors() { return HWY_DYNAMIC_DISPATCH(HasVectors)(); }
+
+void EncodeDense(const ByteForest& forest, std::span<const int32_t> columns,
+                 View<const float> block, uint8_t* planes) {
+  HWY_DYNAMIC_DISPATCH(EncodeDense)(forest, columns, block, planes);
+}
+
+void AddByteTree(const ByteTree& tree, const uint8_t* planes, float* sums) {
+  HWY_DYNAMIC_DISPATCH(AddByteTree)(tree, planes, sums);
+}
+
+}  // namespace graft::cpu
+#endif
