@@ -1,78 +1,87 @@
+#include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "gpu/predictor.h"
-#include "graft/page_view.h"
-#include "graft/sdk/link.h"
 #include "vendor.h"
 
 namespace graft::gpu {
 namespace {
 
-// Gathers arrays, so that one copy takes them all to the device.
-class Bundle {
- public:
-  // Returns the array's offset in bytes.
-  template <class T>
-  size_t Add(const std::vector<T>& items) {
-    const size_t offset = CeilDiv(bytes_.size(), alignof(T)) * alignof(T);
-    const std::span<const std::byte> added = std::as_bytes(std::span(items));
-    bytes_.resize(offset);
-    bytes_.insert(bytes_.end(), added.begin(), added.end());
-    return offset;
-  }
-
-  std::span<const std::byte> bytes() const { return bytes_; }
-
- private:
-  std::vector<std::byte> bytes_;
-};
-
-template <class T>
-void Point(const T*& pointer, const std::byte* place) {
-  pointer = reinterpret_cast<const T*>(place);
+// Calls visit(array, pointer) for each array of the forest, and the view's pointer to it.
+template <class Visit>
+void ForEachArray(const tree::FlatForest& forest, tree::ForestView& view, const Visit& visit) {
+  visit(forest.nodes, view.nodes);
+  visit(forest.large_splits, view.large_splits);
+  visit(forest.categories, view.categories);
+  visit(forest.roots, view.roots);
+  visit(forest.first_trees, view.first_trees);
+  visit(forest.columns, view.columns);
+  visit(forest.start_margins, view.start_margins);
 }
 
-}  // namespace
+// Takes all the arrays to the device in one copy.
+tree::ForestView Upload(Context context, const tree::FlatForest& forest,
+                        Buffer<std::byte>& memory) {
+  const auto room = [](const auto& array) {
+    constexpr int64_t kAlignment = alignof(std::max_align_t);
+    return CeilDiv(std::span(array).size_bytes(), kAlignment) * kAlignment;
+  };
+  tree::ForestView view = forest.View();
+  int64_t size = 0;
+  ForEachArray(forest, view, [&](const auto& array, auto&) { size += room(array); });
+  memory.Resize(size);
 
-void GpuPredictor::Load(const Forest& forest) {
-  forest_ = tree::FlatForest(forest);
-  Bundle bundle;
-  const size_t offsets[] = {bundle.Add(forest_.nodes),        bundle.Add(forest_.large_splits),
-                            bundle.Add(forest_.categories),   bundle.Add(forest_.roots),
-                            bundle.Add(forest_.first_trees),  bundle.Add(forest_.columns),
-                            bundle.Add(forest_.start_margins)};
-  memory_.Upload(bundle.bytes());
-  view_ = forest_.View();
-  Point(view_.nodes, memory_.data() + offsets[0]);
-  Point(view_.large_splits, memory_.data() + offsets[1]);
-  Point(view_.categories, memory_.data() + offsets[2]);
-  Point(view_.roots, memory_.data() + offsets[3]);
-  Point(view_.first_trees, memory_.data() + offsets[4]);
-  Point(view_.columns, memory_.data() + offsets[5]);
-  Point(view_.start_margins, memory_.data() + offsets[6]);
+  std::vector<std::byte> bytes(size);
+  int64_t offset = 0;
+  ForEachArray(forest, view, [&]<class T>(const std::vector<T>& array, const T*& pointer) {
+    std::ranges::copy(std::as_bytes(std::span(array)), bytes.begin() + offset);
+    pointer = reinterpret_cast<const T*>(memory.data() + offset);
+    offset += room(array);
+  });
+  context.Copy(memory.data(), bytes.data(), size);
+  return view;
 }
 
-void GpuPredictor::Predict(const Prediction& prediction) const {
-  forest_.CheckShapes(prediction);
-  const PageView page(prediction.page);
-  const tree::ForestView forest = view_;
-  const View<float> margins = prediction.margins;
-  const bool accumulate = prediction.accumulate;
-  const Link link = prediction.apply_link ? forest_.link : Link::kIdentity;
-  ForEach(context_, page.rows(), [=] GRAFT_HD(int64_t row) {
-    const auto cell = [&](uint32_t slot) { return page.At(row, forest.columns[slot]); };
+// A thread walks a row down every tree, and reads its cells from the page.
+void PredictByRows(Context context, const PredictionTask& task) {
+  ForEach(context, task.page.rows(), [task] GRAFT_HD(int64_t row) {
+    const tree::ForestView& forest = task.forest;
+    const auto cell = [&](uint32_t slot) { return task.page.At(row, forest.columns[slot]); };
     for (int32_t output = 0; output < forest.outputs; ++output) {
-      float sum = accumulate ? margins(row, output) : forest.start_margins[output];
+      float sum = task.Start(row, output);
       for (int32_t t = forest.first_trees[output]; t < forest.first_trees[output + 1]; ++t) {
         const tree::Node* node = forest.nodes + forest.roots[t];
         while (!node->is_leaf()) node += forest.Step<false>(*node, cell);
         sum += node->number();
       }
-      margins(row, output) = sum;
+      task.margins(row, output) = sum;
     }
-    ApplyLink(link, margins, row);
+    ApplyLink(task.link, task.margins, row);
   });
+}
+
+}  // namespace
+
+void GpuPredictor::Load(const Forest& forest) {
+  tree::FlatForest flat(forest);
+  forest_ = {};  // If the upload fails, no margins match this, and so nothing reads freed memory.
+  view_ = Upload(context_, flat, memory_);
+  tiling_ = PlanTiling(flat);
+  forest_ = std::move(flat);
+}
+
+void GpuPredictor::Predict(const Prediction& prediction) const {
+  forest_.CheckShapes(prediction);
+  const PredictionTask task{view_, PageView(prediction.page), prediction.margins,
+                            prediction.accumulate,
+                            prediction.apply_link ? forest_.link : Link::kIdentity};
+  if (tiling_.shared_bytes > 0) {
+    PredictByTiles(context_, tiling_, task);
+  } else {
+    PredictByRows(context_, task);
+  }
 }
 
 }  // namespace graft::gpu

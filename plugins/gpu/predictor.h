@@ -1,8 +1,9 @@
 // A GPU's Predictor.
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 
+#include "gpu/predict_tiles.h"
 #include "graft/buffer.h"
 #include "graft/context.h"
 #include "graft/predictor.h"
@@ -20,6 +21,7 @@ class GpuPredictor : public Predictor {
  private:
   Context context_;
   tree::FlatForest forest_;
+  Tiling tiling_;
   Buffer<std::byte> memory_;
   tree::ForestView view_ = {};  // of `memory_`
 };
