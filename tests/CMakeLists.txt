@@ -13,7 +13,7 @@ endfunction()
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 add_subdirectory(support)
-add_subdirectory(core/model)
+add_subdirectory(core)
 add_subdirectory(oracle)
 add_subdirectory(plugins/metrics)
 add_subdirectory(plugins/objectives)

@@ -20,4 +20,11 @@ struct Table {
   }
 };
 
+// One column after another.
+inline std::vector<float> Joined(const std::vector<std::vector<float>>& columns) {
+  std::vector<float> all;
+  for (const auto& column : columns) all.insert(all.end(), column.begin(), column.end());
+  return all;
+}
+
 }  // namespace graft::oracle

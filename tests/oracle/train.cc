@@ -79,9 +79,7 @@ Result Train(Table table, const Parameters& parameters, int64_t rounds) {
   const int64_t outputs = std::max(settings.num_class, std::ssize(table.targets));
 
   // These four are column by column.
-  std::vector<float> labels;
-  for (const auto& target : table.targets)
-    labels.insert(labels.end(), target.begin(), target.end());
+  std::vector<float> labels = Joined(table.targets);
   std::vector<float> margins(count * outputs);
   std::vector<float> gradients(count * outputs);
   std::vector<float> hessians(count * outputs);

@@ -52,7 +52,7 @@ TEST_F(Columns, CategoriesAreMatchedByNameAndAnUnseenOneIsMissing) {
 }
 
 TEST_F(Columns, CategoriesThatLookLikeNumbersInOneFileStayCategories) {
-  Fit("doors,y\n2,1\n4,5\nmore,9\n");
+  Fit("doors,y\n2,1\n4,5\nfive,7\nsix,8\nmore,9\n");
   Write("test.csv", "doors\n4\n2\n");
   ExpectPredictions("test.csv", {5, 1});
 }

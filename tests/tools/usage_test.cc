@@ -76,7 +76,7 @@ TEST_F(Mistake, InAColumnsUseIsNamed) {
   ExpectError(train_ + "--weight y", {"--weight y"});
   ExpectError(train_ + "--categorical y", {"--label y"});
   Write("train.svm", "1 0:1\n");
-  ExpectError("train train.svm --model model.json --weight w", {"train.svm", "--weight"});
+  ExpectError("train train.svm --model model.json --weight w", {"train.svm", "\"w\"", "weights"});
   ExpectError("train train.svm --model model.json --categorical 0", {"train.svm", "--categorical"});
 }
 

@@ -44,10 +44,8 @@ std::vector<float> Labels(const Table& table, int classes, Random& random) {
 // Pages share their arrays, so one that is read after its time holds another's cells.
 class TableMatrix : public DMatrix {
  public:
-  TableMatrix(Table table, Form form) : table_(std::move(table)), form_(form) {
-    for (const auto& target : table_.targets) {
-      labels_.insert(labels_.end(), target.begin(), target.end());
-    }
+  TableMatrix(Table table, Form form)
+      : table_(std::move(table)), form_(form), labels_(oracle::Joined(table_.targets)) {
     info_.rows = table_.rows();
     info_.pages = form.pages;
     info_.columns = table_.columns;
@@ -115,8 +113,8 @@ class TableMatrix : public DMatrix {
 
   Table table_;
   Form form_;
-  MatrixInfo info_;
   std::vector<float> labels_;
+  MatrixInfo info_;
   int64_t filled_ = -1;
   std::vector<float> values_;
   std::vector<int32_t> indices_;
