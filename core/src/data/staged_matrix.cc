@@ -66,6 +66,7 @@ StagedMatrix::StagedMatrix(std::shared_ptr<DMatrix> source, Context context, boo
 Page StagedMatrix::ReadPage(int64_t index) {
   if (index == index_) return page_;
   index_ = -1;
+  if (Info().pages > 1) context_.Wait();  // Queued work may still be reading the last page.
   page_ = source_->ReadPage(index);
   page_.absent_is_zero = absent_is_zero_ ? 1 : 0;
   CheckReachable(page_, context_);

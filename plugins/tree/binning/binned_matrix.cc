@@ -82,6 +82,7 @@ Page BinnedMatrix::ReadPage(int64_t index) {
   page_.Resize(rows * std::ssize(info_.columns));
   const View<float> values(page_.data(), rows, std::ssize(info_.columns), context_.device());
   Decode(context_, bins_, first_row, values);
+  context_.Wait();
   return DensePage(values, first_row);
 }
 

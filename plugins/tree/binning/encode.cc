@@ -61,27 +61,26 @@ void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, 
   });
 }
 
-// Calls visit(row, i, entry) for the i-th listed cell of each row, then finish(row, how many).
-template <class Visit, class Finish>
-void ForEachEntry(Context context, DMatrix& source, Cuts cuts, const int32_t* sparse_column_of,
-                  const Visit& visit, const Finish& finish) {
-  for (int64_t index = 0; index < source.Info().pages; ++index) {
-    const Page page = source.ReadPage(index);
-    const PageView view(page);
-    const int64_t first_row = page.first_row;
-    ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {
-      const RowView cells = view.Row(row);
-      int32_t listed = 0;
-      for (int32_t cell = 0; cell < cells.size; ++cell) {
-        const int32_t sparse = sparse_column_of[cells.column(cell)];
-        if (sparse < 0) continue;
-        const BinnedColumn& column = cuts.columns[sparse];
-        const int32_t bin = cuts.Bin(column, Canonical(cells.value(cell)));
-        if (bin != column.default_bin) visit(first_row + row, listed++, column.first_bin + bin);
-      }
-      finish(first_row + row, listed);
-    });
-  }
+// Lists the cells of the sparse columns. With null `entries`, only leaves each row's count in the
+// next row's start.
+void ListEntries(Context context, const Page& page, Cuts cuts, const int32_t* sparse_column_of,
+                 int64_t* row_starts, uint32_t* entries) {
+  const PageView view(page);
+  int64_t* starts = row_starts + page.first_row;
+  ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {
+    const RowView cells = view.Row(row);
+    int32_t listed = 0;
+    for (int32_t cell = 0; cell < cells.size; ++cell) {
+      const int32_t sparse = sparse_column_of[cells.column(cell)];
+      if (sparse < 0) continue;
+      const BinnedColumn& column = cuts.columns[sparse];
+      const int32_t bin = cuts.Bin(column, Canonical(cells.value(cell)));
+      if (bin == column.default_bin) continue;
+      if (entries != nullptr) entries[starts[row] + listed] = column.first_bin + bin;
+      ++listed;
+    }
+    if (entries == nullptr) starts[row + 1] = listed;
+  });
 }
 
 void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins) {
@@ -90,24 +89,19 @@ void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins) {
     columns[bins.columns[at].feature] = at;
   }
   const Buffer<int32_t> sparse_column_of(context, columns);
+  const auto list = [&](uint32_t* entries) {
+    ForEachPage(context, source, [&](const Page& page) {
+      ListEntries(context, page, cuts, sparse_column_of.data(), bins.row_starts.data(), entries);
+    });
+  };
 
   bins.row_starts = Filled(context, bins.rows + 1, int64_t{0});
-  int64_t* starts = bins.row_starts.data();
-  ForEachEntry(
-      context, source, cuts, sparse_column_of.data(), [] GRAFT_DEVICE(int64_t, int32_t, int32_t) {},
-      [=] GRAFT_DEVICE(int64_t row, int32_t listed) { starts[row + 1] = listed; });
-  std::vector<int64_t> host_starts = bins.row_starts.Download();
-  std::partial_sum(host_starts.begin(), host_starts.end(), host_starts.begin());
-  bins.row_starts.Upload(host_starts);
-
-  bins.entries.Resize(host_starts.back());
-  uint32_t* entries = bins.entries.data();
-  ForEachEntry(
-      context, source, cuts, sparse_column_of.data(),
-      [=] GRAFT_DEVICE(int64_t row, int32_t place, int32_t entry) {
-        entries[starts[row] + place] = entry;
-      },
-      [] GRAFT_DEVICE(int64_t, int32_t) {});
+  list(nullptr);
+  std::vector<int64_t> starts = bins.row_starts.Download();
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  bins.row_starts.Upload(starts);
+  bins.entries.Resize(starts.back());
+  if (starts.back() > 0) list(bins.entries.data());
 }
 
 }  // namespace
@@ -116,11 +110,10 @@ void Encode(Context context, DMatrix& source, Bins& bins) {
   const Buffer<float> lower(context, bins.lower);
   const Cuts cuts{bins.device_columns.data(), lower.data()};
   Fill(context, reinterpret_cast<uint32_t*>(bins.tiles.data()), bins.tiles.size() / 4, 0U);
-  for (int64_t index = 0; index < source.Info().pages; ++index) {
-    EncodeTiles(context, source.ReadPage(index), cuts, bins.tiled_columns, bins.tiles.data());
-  }
+  ForEachPage(context, source, [&](const Page& page) {
+    EncodeTiles(context, page, cuts, bins.tiled_columns, bins.tiles.data());
+  });
   if (bins.tiled_columns < bins.stored_columns) EncodeSparse(context, source, cuts, bins);
-  context.Wait();
 }
 
 void Decode(Context context, const Bins& bins, int64_t first_row, View<float> values) {

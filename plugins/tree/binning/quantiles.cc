@@ -139,13 +139,12 @@ std::vector<float> CutBatch(Context context, DMatrix& source, const Census& cens
   const Buffer<Segment> device_segments(context, segments);
   const Buffer<float> values = Filled(context, starts.back(), kNoValue);
   const Batch batch{device_segments.data(), static_cast<int32_t>(segments.size()), values.data()};
-  for (int64_t index = 0; index < source.Info().pages; ++index) {
-    const Page page = source.ReadPage(index);
+  ForEachPage(context, source, [&](const Page& page) {
     const int64_t first = std::ranges::lower_bound(sample, page.first_row) - sample.begin();
     const int64_t end =
         std::ranges::lower_bound(sample, page.first_row + page.rows) - sample.begin();
     Gather(context, page, census.dense, device_sample.data() + first, first, end - first, batch);
-  }
+  });
   SortSegments(context, values.data(), starts);
 
   const Buffer<float> all_cuts =

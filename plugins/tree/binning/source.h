@@ -27,32 +27,43 @@ struct Run {
   GRAFT_HD float operator[](int32_t cell) const { return Canonical(values[cell * stride]); }
 };
 
-// Calls visit(feature, run) until it has seen each stored cell of the source once.
+// Reading a page may overwrite the last, so the work that visit(page) queues must end first.
+template <class Visit>
+void ForEachPage(Context context, DMatrix& source, const Visit& visit) {
+  for (int64_t index = 0; index < source.Info().pages; ++index) {
+    visit(source.ReadPage(index));
+    context.Wait();
+  }
+}
+
+// Calls visit(feature, run) until it has seen each stored cell once.
+template <class Visit>
+void ForEachRun(Context context, const Page& page, const Visit& visit) {
+  constexpr int64_t kRunRows = 64;
+  const PageView view(page);
+  const int64_t first_row = page.first_row;
+  if (view.dense()) {
+    const View<const float> values = page.values;
+    ForEach(context, CeilDiv(page.rows, kRunRows) * values.columns(),
+            [=] GRAFT_DEVICE(int64_t item) {
+              const int64_t row = item / values.columns() * kRunRows;
+              const auto feature = static_cast<int32_t>(item % values.columns());
+              visit(feature, Run{&values(row, feature), values.row_stride(), first_row + row,
+                                 static_cast<int32_t>(Min(kRunRows, values.rows() - row))});
+            });
+    return;
+  }
+  ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {
+    const RowView cells = view.Row(row);
+    for (int32_t entry = 0; entry < cells.size; ++entry) {
+      visit(cells.column(entry), Run{cells.values + entry, 1, first_row + row, 1});
+    }
+  });
+}
+
 template <class Visit>
 void ForEachRun(Context context, DMatrix& source, const Visit& visit) {
-  constexpr int64_t kRunRows = 64;
-  const int64_t features = std::ssize(source.Info().columns);
-  for (int64_t index = 0; index < source.Info().pages; ++index) {
-    const Page page = source.ReadPage(index);
-    const PageView view(page);
-    const int64_t first_row = page.first_row;
-    if (view.dense()) {
-      const View<const float> values = page.values;
-      ForEach(context, CeilDiv(page.rows, kRunRows) * features, [=] GRAFT_DEVICE(int64_t item) {
-        const int64_t row = item / features * kRunRows;
-        const auto feature = static_cast<int32_t>(item % features);
-        visit(feature, Run{&values(row, feature), values.row_stride(), first_row + row,
-                           static_cast<int32_t>(Min(kRunRows, values.rows() - row))});
-      });
-    } else {
-      ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {
-        const RowView cells = view.Row(row);
-        for (int32_t entry = 0; entry < cells.size; ++entry) {
-          visit(cells.column(entry), Run{cells.values + entry, 1, first_row + row, 1});
-        }
-      });
-    }
-  }
+  ForEachPage(context, source, [&](const Page& page) { ForEachRun(context, page, visit); });
 }
 
 template <class T>
