@@ -1,8 +1,6 @@
 // The parameter that squared error and the logistic loss share.
 #pragma once
 
-#include <limits>
-
 #include "graft/declarations.h"
 #include "graft/sdk/row_objective.h"
 
@@ -14,7 +12,7 @@ struct PositiveWeight : RowLoss {
   void Declare(Declarations& declare) {
     declare(scale_pos_weight, "scale_pos_weight", "Multiplies the weight of rows whose label is 1.")
         .AtLeast(0)
-        .AtMost(std::numeric_limits<float>::max());
+        .AtMost(1e38);
   }
 
   GRAFT_HD float Weight(float label) const {

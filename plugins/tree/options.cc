@@ -1,12 +1,10 @@
 #include "tree/options.h"
 
-#include <limits>
-
 namespace graft::tree {
 
 void GrowthOptions::Declare(Declarations& declare) {
   const auto amount = [&](double& field, const char* name, const char* help) -> Declarations& {
-    return declare(field, name, help).AtLeast(0).AtMost(std::numeric_limits<float>::max());
+    return declare(field, name, help).AtLeast(0).AtMost(1e38);
   };
   const auto share = [&](double& field, const char* name, const char* help) {
     declare(field, name, help).Above(0).AtMost(1);
