@@ -1,0 +1,73 @@
+// Where each field of the ABI lies on a 64-bit machine. Compiled plugins rely on these numbers, so
+// the one edit allowed is to add a field at the end of a struct that starts with `size`.
+#include <array>
+#include <boost/preprocessor/seq/enum.hpp>
+#include <boost/preprocessor/seq/transform.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
+#include <cstddef>
+
+#include "graft/abi.h"
+
+// Each field's offset, and then the struct's size.
+#define OFFSET(step, Struct, field) offsetof(Struct, field)
+#define LAYOUT(Struct, ...)                                                                 \
+  Bytes(BOOST_PP_SEQ_ENUM(                                                                  \
+            BOOST_PP_SEQ_TRANSFORM(OFFSET, Struct, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))), \
+        sizeof(Struct))
+
+namespace {
+
+template <class... Numbers>
+constexpr auto Bytes(Numbers... numbers) {
+  return std::array{static_cast<size_t>(numbers)...};
+}
+
+static_assert(LAYOUT(GraftStatus, code, message) == Bytes(0, 8, 16));
+static_assert(LAYOUT(GraftArray, data, shape, strides, type, device) ==
+              Bytes(0, 8, 24, 40, 44, 48));
+static_assert(LAYOUT(GraftStrings, items, count) == Bytes(0, 8, 16));
+static_assert(LAYOUT(GraftContext, size, core, threads, device, stream, parallel_for, log, add_time,
+                     allocate, release, copy,
+                     wait) == Bytes(0, 8, 16, 20, 24, 32, 40, 48, 56, 64, 72, 80, 88));
+static_assert(LAYOUT(GraftDeviceTable, size, host_memory, list, open, allocate, release, copy,
+                     wait) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64));
+static_assert(LAYOUT(GraftColumn, name, categorical, categories) == Bytes(0, 8, 16, 32));
+static_assert(LAYOUT(GraftMatrixInfo, size, rows, entries, pages, column_count, columns, labels,
+                     classes, weights,
+                     base_margins) == Bytes(0, 8, 16, 24, 32, 40, 48, 96, 112, 160, 208));
+static_assert(LAYOUT(GraftPage, size, first_row, rows, layout, absent_is_zero, values, offsets,
+                     indices) == Bytes(0, 8, 16, 24, 28, 32, 80, 128, 176));
+static_assert(LAYOUT(GraftMatrixTable, size, describe, read_page, native) ==
+              Bytes(0, 8, 16, 24, 32));
+static_assert(LAYOUT(GraftMatrix, self, table) == Bytes(0, 8, 16));
+static_assert(LAYOUT(GraftColumnUse, name, role, optional) == Bytes(0, 8, 12, 16));
+static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role) ==
+              Bytes(0, 8, 24, 32, 40, 48, 56));
+static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link) ==
+              Bytes(0, 8, 56, 104, 152, 160));
+static_assert(LAYOUT(GraftGradients, gradients, hessians) == Bytes(0, 48, 96));
+static_assert(LAYOUT(GraftObjectiveTable, size, link, labels, default_metric, start,
+                     differentiate) == Bytes(0, 8, 12, 16, 24, 32, 40));
+static_assert(LAYOUT(GraftMetricTable, size, higher_is_better, evaluate) == Bytes(0, 8, 16, 24));
+static_assert(LAYOUT(GraftTree, size, nodes, output, leaf_size, left, right, feature, threshold,
+                     missing_left, category_offsets, categories, values, gain,
+                     cover) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104));
+static_assert(LAYOUT(GraftUpdate, size, round, data, gradients, margins, sink, add_tree) ==
+              Bytes(0, 8, 16, 32, 128, 176, 184, 192));
+static_assert(LAYOUT(GraftUpdaterTable, size, input, update) == Bytes(0, 8, 16, 24));
+static_assert(LAYOUT(GraftForest, size, trees, tree_count, outputs, link, base_scores) ==
+              Bytes(0, 8, 16, 24, 28, 32, 40));
+static_assert(LAYOUT(GraftPrediction, size, page, margins, accumulate, apply_link) ==
+              Bytes(0, 8, 16, 64, 68, 72));
+static_assert(LAYOUT(GraftPredictorTable, size, load, predict) == Bytes(0, 8, 16, 24));
+static_assert(LAYOUT(GraftValue, real, integer, text) == Bytes(0, 8, 16, 24));
+static_assert(LAYOUT(GraftParameter, name, aliases, help, type, above_minimum, minimum, maximum,
+                     choices, initial) == Bytes(0, 8, 16, 24, 28, 32, 40, 48, 56, 80));
+static_assert(LAYOUT(GraftCreation, size, context, values, request) == Bytes(0, 8, 16, 24, 32));
+static_assert(LAYOUT(GraftComponent, size, interface_id, name, aliases, device, help, parameters,
+                     parameter_count, table, create,
+                     destroy) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88));
+static_assert(LAYOUT(GraftPlugin, size, abi_version, components, component_count) ==
+              Bytes(0, 8, 16, 24, 32));
+
+}  // namespace
