@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(Graft VERSION 0.1.0 LANGUAGES C CXX)
 
-option(GRAFT_CUDA "Build the CUDA plugins, if nvcc is found" ON)
 option(GRAFT_TESTS "Build the tests" OFF)
 option(GRAFT_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -19,16 +18,17 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${GRAFT_
 
 find_program(GRAFT_CCACHE ccache)
 if(GRAFT_CCACHE)
-  foreach(language C CXX CUDA)
+  foreach(language C CXX CUDA HIP)
     set(CMAKE_${language}_COMPILER_LAUNCHER ${GRAFT_CCACHE})
   endforeach()
 endif()
 
-set(GRAFT_DEVICES cpu)
-if(GRAFT_CUDA)
-  include(sdk/cmake/GraftCuda.cmake)
-endif()
-message(STATUS "Graft's devices: ${GRAFT_DEVICES}")
+include(sdk/cmake/GraftPlugin.cmake)
+graft_find_devices()
+
+# The built-in plugins and the examples find Graft as anyone's would. Here it is already defined.
+set(Graft_DIR ${PROJECT_BINARY_DIR}/in_tree)
+file(CONFIGURE OUTPUT ${Graft_DIR}/GraftConfig.cmake CONTENT "")
 
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS headers)
 find_package(fmt REQUIRED)

@@ -1,8 +1,8 @@
+# Each folder is a project of its own, which also builds against an installed Graft.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/plugins)
 
-add_subdirectory(metrics)
-add_subdirectory(objectives)
-add_subdirectory(text)
-foreach(device IN LISTS GRAFT_DEVICES)
-  add_subdirectory(${device})
+foreach(folder metrics objectives text ${GRAFT_DEVICES})
+  add_subdirectory(${folder})
+  get_directory_property(modules DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  install(TARGETS ${modules} DESTINATION lib/plugins)
 endforeach()

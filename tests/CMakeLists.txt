@@ -1,19 +1,26 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# graft_add_test(NAME SOURCES file... [LIBRARIES library...]) builds bin/NAME_tests.
+# graft_add_test(NAME SOURCES file... [LIBRARIES library...] [PROPERTIES name value...]) builds
+# bin/NAME_tests.
 function(graft_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE graft_test_support ${arg_LIBRARIES})
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES ${arg_PROPERTIES})
 endfunction()
 
 # Light optimisation keeps the build quick. The code under test is optimised in full.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
+# The tests' plugins stay in their own folders, where only those tests find them.
+unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(faults)
+add_subdirectory(host)
+add_subdirectory(installed)
 add_subdirectory(oracle)
 add_subdirectory(plugins/metrics)
 add_subdirectory(plugins/objectives)
@@ -22,3 +29,7 @@ add_subdirectory(plugins/text)
 add_subdirectory(sdk)
 add_subdirectory(tools)
 add_subdirectory(training)
+add_subdirectory(vault)
+if(hip IN_LIST GRAFT_DEVICES AND GRAFT_HIP_PLATFORM STREQUAL "amd")
+  add_subdirectory(plugins/hip)
+endif()

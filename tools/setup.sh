@@ -10,6 +10,8 @@ fail() {
   exit 1
 }
 
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
 # Prints the names of the installed packages that match a pattern.
 installed() {
   { dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$1" 2>/dev/null || true; } |
@@ -23,21 +25,34 @@ install_missing() {
     say "This is not Debian or Ubuntu. Going on as if these were installed: ${*%%:*}"
     return
   fi
-  local item missing=() as_root=()
+  local item missing=()
   for item in "$@"; do
     if [[ $item == *:* ]] && command -v "${item#*:}" >/dev/null; then continue; fi
     [[ -n $(installed "${item%%:*}") ]] || missing+=("${item%%:*}")
   done
   ((${#missing[@]} > 0)) || return 0
 
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || fail "there is no sudo. As root: apt-get install ${missing[*]}"
-    as_root=(sudo)
-  fi
+  ((EUID == 0)) || command -v sudo >/dev/null ||
+    fail "there is no sudo. As root: apt-get install ${missing[*]}"
   say "Installing the missing packages: ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --yes --no-install-recommends --no-remove "${missing[@]}"
+}
+
+# Likewise, for packages that only some releases have: all of them, or none.
+install_if_offered() {
+  local package
+  for package in "$@"; do
+    [[ -z $(installed "$package") ]] || continue
+    if command -v apt-get >/dev/null && as_root apt-get update -qq &&
+      apt-get install --simulate --no-install-recommends "$@" >/dev/null 2>&1; then
+      install_missing "$@"
+    else
+      say "Going on without these, which cannot be installed here: $*"
+    fi
+    return
+  done
 }
 
 # Boost's releases conflict, so this names the one that is installed, or else the default one.

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Installs the packages that are missing, builds, and runs the tests.
 #
-#   tools/test.sh [--require-gpu] [--preset NAME] [CTEST_OPTION...]
+#   tools/test.sh [--require-gpu[=KINDS]] [--preset NAME] [CTEST_OPTION...]
 #
-# With no GPU the tests that need one skip, and are listed at the end. --require-gpu fails them.
+# With no GPU the tests that need one skip, and are listed at the end. --require-gpu fails them,
+# and --require-gpu=cuda,hip fails those of each kind named, even if another vendor has a GPU here.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
@@ -13,6 +14,7 @@ ctest_options=()
 while (($# > 0)); do
   case $1 in
     --require-gpu) export GRAFT_REQUIRE_GPU=1 ;;
+    --require-gpu=*) export GRAFT_REQUIRE_GPU=${1#*=} ;;
     --preset)
       preset=${2:?--preset needs a name from CMakePresets.json}
       shift
@@ -26,6 +28,9 @@ while (($# > 0)); do
   shift
 done
 
+# HIP for AMD's cards, unless ROCm is installed already, and a second compiler for the plugins.
+[[ -d ${ROCM_PATH:-/opt/rocm} ]] || install_if_offered hipcc libamdhip64-dev librocprim-dev
+install_if_offered clang-19 libc++-19-dev libc++abi-19-dev
 build "$preset" libgtest-dev libgmock-dev
 say "Testing"
 cd "$root"

@@ -1,6 +1,8 @@
+cmake_minimum_required(VERSION 3.22)
+project(graft_cpu LANGUAGES CXX)
+find_package(Graft REQUIRED)
 find_package(hwy REQUIRED CONFIG)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc ../tree/*.cc ../tree/binning/*.cc)
-graft_add_plugin(backend DEVICE cpu SOURCES ${sources} LIBRARIES hwy::hwy hwy::hwy_contrib)
-target_include_directories(graft_backend_cpu PRIVATE . ..)
-target_compile_definitions(graft_backend_cpu PRIVATE GRAFT_BACKEND="cpu")
+graft_add_plugin(backend DEVICES cpu SOURCES ${sources} INCLUDES . ..
+  DEFINITIONS GRAFT_BACKEND="cpu" LIBRARIES hwy::hwy hwy::hwy_contrib)

@@ -22,10 +22,10 @@ constexpr int64_t kAhead = 24;
 uint64_t Term(tree::Narrow pair) {
   return (static_cast<uint64_t>(pair.g) << 32) + static_cast<uint16_t>(pair.h);
 }
-const Sums& Term(const Sums& pair) { return pair; }
+Sums Term(Sums pair) { return pair; }
 
 Sums Unpack(uint64_t sum) { return {static_cast<int64_t>(sum) >> 32, static_cast<uint32_t>(sum)}; }
-const Sums& Unpack(const Sums& sum) { return sum; }
+Sums Unpack(Sums sum) { return sum; }
 
 // Where a column's bins are among the running sums.
 int64_t Place(const Bins& bins, const tree::Group& group, int32_t index) {

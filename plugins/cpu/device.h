@@ -16,7 +16,7 @@ class HostDevice : public Device {
   explicit HostDevice(Context context) : context_(context) {}
 
   std::vector<std::string> List() override;
-  void* Open(int32_t /*ordinal*/) override { return nullptr; }
+  void* Open(int32_t /*ordinal*/, void* /*stream*/) override { return nullptr; }
   void* Allocate(int64_t bytes, int32_t memory) override;
   void Release(void* pointer, int32_t memory) noexcept override;
   void Copy(void* to, const void* from, int64_t bytes) override;

@@ -10,84 +10,88 @@ constexpr int64_t kChunkBytes = 8 << 20;
 
 std::string Mebibytes(uint64_t bytes) { return std::to_string(CeilDiv(bytes, 1 << 20)) + " MiB"; }
 
+__global__ void DoNothing() {}
+
 }  // namespace
 
 GpuDevice::~GpuDevice() {
   if (stream_ == nullptr) return;
-  VENDOR(StreamSynchronize)(stream_);
+  (void)GRAFT_VENDOR(SetDevice)(ordinal_);
+  (void)GRAFT_VENDOR(StreamSynchronize)(stream_);
   for (const Chunk& chunk : chunks_) {
-    if (chunk.memory != nullptr) ReleasePinned(chunk.memory);
-    if (chunk.emptied != nullptr) VENDOR(EventDestroy)(chunk.emptied);
+    if (chunk.memory != nullptr) (void)ReleasePinned(chunk.memory);
+    if (chunk.emptied != nullptr) (void)GRAFT_VENDOR(EventDestroy)(chunk.emptied);
   }
-  if (pool_ != nullptr) VENDOR(MemPoolDestroy)(pool_);
-  VENDOR(StreamDestroy)(stream_);
+  pool_.Trim();
+  if (owns_stream_) (void)GRAFT_VENDOR(StreamDestroy)(stream_);
 }
 
 std::vector<std::string> GpuDevice::List() {
+  CheckCards();
   int count = 0;
-  const auto status = VENDOR(GetDeviceCount)(&count);
-  if (status == VENDOR(ErrorInsufficientDriver)) {
+  const auto status = GRAFT_VENDOR(GetDeviceCount)(&count);
+  if (status == GRAFT_VENDOR(ErrorInsufficientDriver)) {
     throw Error(std::string("there is no ") + kVendor +
                 " driver, or it is too old for this plugin: install one, or use device=cpu");
   }
-  if (status == VENDOR(ErrorNoDevice)) {
+  if (status == GRAFT_VENDOR(ErrorNoDevice)) {
     throw Error(std::string("the ") + kVendor + " driver finds no GPU: use device=cpu");
   }
   Check(status);
   std::vector<std::string> names;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     DeviceProperties properties{};
-    Check(VENDOR(GetDeviceProperties)(&properties, ordinal));
+    Check(GRAFT_VENDOR(GetDeviceProperties)(&properties, ordinal));
     names.push_back(properties.name + (", " + Mebibytes(properties.totalGlobalMem)));
   }
   return names;
 }
 
-void* GpuDevice::Open(int32_t ordinal) {
+void* GpuDevice::Open(int32_t ordinal, void* stream) {
   ordinal_ = ordinal;
-  Check(VENDOR(SetDevice)(ordinal));
-  Check(VENDOR(StreamCreate)(&stream_));  // It waits for the default stream, where hosts work.
-  VENDOR(MemPoolProps) properties{};
-  properties.allocType = VENDOR(MemAllocationTypePinned);
-  properties.location.type = VENDOR(MemLocationTypeDevice);
-  properties.location.id = ordinal;
-  Check(VENDOR(MemPoolCreate)(&pool_, &properties));
-  uint64_t kept_bytes = 64 << 20;  // Past this, free memory goes back to the driver at each wait.
-  Check(VENDOR(MemPoolSetAttribute)(pool_, VENDOR(MemPoolAttrReleaseThreshold), &kept_bytes));
+  BeginLaunches(ordinal);
+  stream_ = static_cast<GRAFT_VENDOR(Stream_t)>(stream);
+  owns_stream_ = stream == nullptr;
+  // Our own stream waits for the default one, where most hosts work.
+  if (owns_stream_) Check(GRAFT_VENDOR(StreamCreate)(&stream_));
+  // A card that this plugin has no code for fails here, while device=auto can still pass it by.
+  DoNothing<<<1, 1, 0, stream_>>>();
+  Check(GRAFT_VENDOR(GetLastError)());
   return stream_;
 }
 
 void* GpuDevice::Allocate(int64_t bytes, int32_t memory) {
-  Check(VENDOR(SetDevice)(ordinal_));
+  Check(GRAFT_VENDOR(SetDevice)(ordinal_));
+  bytes = std::max<int64_t>(bytes, 1);
   void* pointer = nullptr;
   const bool pinned = memory == GRAFT_PINNED_MEMORY;
-  const auto status = pinned ? AllocatePinned(&pointer, bytes)
-                             : VENDOR(MallocFromPoolAsync)(&pointer, bytes, pool_, stream_);
-  if (status == VENDOR(ErrorMemoryAllocation)) {
-    VENDOR(GetLastError)();
+  if (!pinned) {
+    pointer = pool_.Allocate(bytes);
+  } else if (const auto status = AllocatePinned(&pointer, bytes);
+             status != GRAFT_VENDOR(ErrorMemoryAllocation)) {
+    Check(status);
+  }
+  if (pointer == nullptr) {
+    (void)GRAFT_VENDOR(GetLastError)();
     throw Error(std::string("out of ") + (pinned ? "pinned host" : "GPU") +
                 " memory: " + Mebibytes(bytes) + " more were needed");
   }
-  Check(status);
   return pointer;
 }
 
 void GpuDevice::Release(void* pointer, int32_t memory) noexcept {
-  VENDOR(SetDevice)(ordinal_);
-  if (memory == GRAFT_PINNED_MEMORY) {
-    VENDOR(StreamSynchronize)(stream_);
-    ReleasePinned(pointer);
-  } else {
-    VENDOR(FreeAsync)(pointer, stream_);
-  }
+  (void)GRAFT_VENDOR(SetDevice)(ordinal_);
+  if (memory == GRAFT_DEVICE_MEMORY) return pool_.Release(pointer);
+  (void)GRAFT_VENDOR(StreamSynchronize)(stream_);
+  (void)ReleasePinned(pointer);
 }
 
 void GpuDevice::Copy(void* to, const void* from, int64_t bytes) {
-  Check(VENDOR(SetDevice)(ordinal_));
-  if (bytes >= 8 * kChunkBytes && IsPageable(from) && !IsPageable(to)) {
+  Check(GRAFT_VENDOR(SetDevice)(ordinal_));
+  if (bytes >= 4 * kChunkBytes && IsPageable(from) && !IsPageable(to)) {
     UploadInChunks(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes);
   } else {
-    Check(VENDOR(MemcpyAsync)(to, from, bytes, VENDOR(MemcpyDefault), stream_));
+    Check(GRAFT_VENDOR(MemcpyAsync)(to, from, bytes, GRAFT_VENDOR(MemcpyDefault), stream_));
   }
 }
 
@@ -98,18 +102,22 @@ void GpuDevice::UploadInChunks(std::byte* to, const std::byte* from, int64_t byt
     Chunk& chunk = chunks_[done / kChunkBytes % 2];
     if (chunk.memory == nullptr) chunk.memory = Allocate(kChunkBytes, GRAFT_PINNED_MEMORY);
     if (chunk.emptied == nullptr) {
-      Check(VENDOR(EventCreateWithFlags)(&chunk.emptied, VENDOR(EventDisableTiming)));
+      Check(GRAFT_VENDOR(EventCreateWithFlags)(&chunk.emptied, GRAFT_VENDOR(EventDisableTiming)));
     }
-    Check(VENDOR(EventSynchronize)(chunk.emptied));
+    Check(GRAFT_VENDOR(EventSynchronize)(chunk.emptied));
     const int64_t size = std::min(kChunkBytes, bytes - done);
     context_.ParallelBlocks(size, kChunkBytes / 16, [&](int64_t begin, int64_t end, int) {
       std::memcpy(static_cast<std::byte*>(chunk.memory) + begin, from + done + begin, end - begin);
     });
-    Check(VENDOR(MemcpyAsync)(to + done, chunk.memory, size, VENDOR(MemcpyDefault), stream_));
-    Check(VENDOR(EventRecord)(chunk.emptied, stream_));
+    Check(GRAFT_VENDOR(MemcpyAsync)(to + done, chunk.memory, size, GRAFT_VENDOR(MemcpyDefault),
+                                    stream_));
+    Check(GRAFT_VENDOR(EventRecord)(chunk.emptied, stream_));
   }
 }
 
-void GpuDevice::Wait() { Check(VENDOR(StreamSynchronize)(stream_)); }
+void GpuDevice::Wait() {
+  Check(GRAFT_VENDOR(SetDevice)(ordinal_));  // A host's stream may be "this card's default one".
+  Check(GRAFT_VENDOR(StreamSynchronize)(stream_));
+}
 
 }  // namespace graft::gpu

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/memory_pool.h"
 #include "graft/context.h"
 #include "graft/device.h"
 #include "vendor.h"
@@ -23,7 +24,7 @@ class GpuDevice : public Device {
   ~GpuDevice() override;
 
   std::vector<std::string> List() override;
-  void* Open(int32_t ordinal) override;
+  void* Open(int32_t ordinal, void* stream) override;
   void* Allocate(int64_t bytes, int32_t memory) override;
   void Release(void* pointer, int32_t memory) noexcept override;
   void Copy(void* to, const void* from, int64_t bytes) override;
@@ -35,13 +36,14 @@ class GpuDevice : public Device {
   // Pinned memory that the host fills while the card empties its twin.
   struct Chunk {
     void* memory = nullptr;
-    VENDOR(Event_t) emptied = nullptr;
+    GRAFT_VENDOR(Event_t) emptied = nullptr;
   };
 
   Context context_;
   int ordinal_ = 0;
-  VENDOR(Stream_t) stream_ = nullptr;
-  VENDOR(MemPool_t) pool_ = nullptr;
+  GRAFT_VENDOR(Stream_t) stream_ = nullptr;
+  bool owns_stream_ = false;
+  MemoryPool pool_;
   std::mutex chunks_mutex_;
   std::array<Chunk, 2> chunks_;
 };

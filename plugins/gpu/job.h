@@ -60,10 +60,4 @@ struct Jobs {
   }
 };
 
-inline int Processors(Context context) {
-  int count = 0;
-  Check(VENDOR(DeviceGetAttribute)(&count, kProcessorCountAttribute, context.device()));
-  return count;
-}
-
 }  // namespace graft::gpu

@@ -1,6 +1,6 @@
 #include "gpu/primitives.h"
 #include "graft/buffer.h"
-#include "vendor_sort.h"
+#include "graft/sdk/sort.h"
 
 namespace graft::tree {
 
@@ -8,14 +8,11 @@ void SortSegments(Context context, float* values, std::span<const int32_t> start
   const Buffer<int32_t> device_starts(context, starts);
   const Buffer<float> unsorted(context, starts.back());
   context.Copy(unsorted.data(), values, unsorted.size());
-  size_t bytes = 0;
-  const auto sort = [&](void* scratch) {
-    Check(gpu::SegmentedSort(scratch, bytes, unsorted.data(), values, starts.back(),
-                             static_cast<int>(starts.size() - 1), device_starts.data(),
-                             StreamOf(context)));
-  };
-  sort(nullptr);
-  sort(Buffer<char>(context, static_cast<int64_t>(bytes)).data());
+  WithScratch(context, [&](void* scratch, size_t& bytes) {
+    vendor::SortSegments(scratch, bytes, unsorted.data(), values, starts.back(),
+                         static_cast<int32_t>(starts.size() - 1), device_starts.data(),
+                         StreamOf(context));
+  });
 }
 
 }  // namespace graft::tree

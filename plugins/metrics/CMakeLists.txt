@@ -1,3 +1,5 @@
-foreach(device IN LISTS GRAFT_DEVICES)
-  graft_add_plugin(metrics DEVICE ${device} SOURCES plugin.cc)
-endforeach()
+cmake_minimum_required(VERSION 3.22)
+project(graft_metrics LANGUAGES CXX)
+find_package(Graft REQUIRED)
+
+graft_add_plugin(metrics SOURCES plugin.cc)

@@ -1,3 +1,5 @@
-foreach(device IN LISTS GRAFT_DEVICES)
-  graft_add_plugin(objectives DEVICE ${device} SOURCES plugin.cc)
-endforeach()
+cmake_minimum_required(VERSION 3.22)
+project(graft_objectives LANGUAGES CXX)
+find_package(Graft REQUIRED)
+
+graft_add_plugin(objectives SOURCES plugin.cc)

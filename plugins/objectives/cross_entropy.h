@@ -17,7 +17,11 @@ namespace graft::objectives {
 template <Link kLink>
 class CrossEntropy final : public Objective {
  public:
-  static constexpr ObjectiveTraits kTraits{kLink, Labels::kClasses, "mlogloss"};
+  static constexpr ObjectiveTraits kTraits{.link = kLink,
+                                           .labels = Labels::kClasses,
+                                           .default_metric = "mlogloss",
+                                           .surrogate_hessian = true,
+                                           .has_loss = true};
 
   explicit CrossEntropy(Context context) : context_(context) {}
 
@@ -60,6 +64,19 @@ class CrossEntropy final : public Objective {
           hessians.Column(k)[row] = Max(2 * p * (1 - p) * weight, kLeastHessian);
         }
       }
+    });
+  }
+
+  void Loss(const Rows& rows, View<float> out) override {
+    const View<const float> margins = rows.margins;
+    const View<const float> labels = rows.labels;
+    const Weights weights(rows);
+    ForEach(context_, out.rows(), [=] GRAFT_HD(int64_t row) {
+      const float largest = margins(row, LikeliestClass(margins, row));
+      float total = 0;
+      for (int64_t k = 0; k < margins.columns(); ++k) total += Exp(margins(row, k) - largest);
+      const float own = margins(row, static_cast<int64_t>(labels(row)));
+      out(row) = weights(row) * (Log(total) - (own - largest));
     });
   }
 

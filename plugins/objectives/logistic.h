@@ -12,6 +12,10 @@ struct Logistic : PositiveWeight {
 
   static float StartScore(float mean_label) { return StartProbability(mean_label); }
 
+  GRAFT_HD static float Value(float margin, float label) {
+    return label * Softplus(-margin) + (1 - label) * Softplus(margin);
+  }
+
   GRAFT_HD Derivatives operator()(float margin, float label) const {
     const float p = Sigmoid(margin);
     return {p - label, Max(p * (1 - p), kLeastHessian)};

@@ -6,6 +6,10 @@
 namespace graft::objectives {
 
 struct SquaredError : PositiveWeight {
+  GRAFT_HD static float Value(float margin, float label) {
+    return (margin - label) * (margin - label) / 2;
+  }
+
   GRAFT_HD Derivatives operator()(float margin, float label) const { return {margin - label, 1}; }
 };
 

@@ -1,5 +1,8 @@
-graft_add_plugin(text
-  SOURCES
-    csv_cells.cc csv_fields.cc csv_matrix.cc csv_records.cc dictionary.cc libsvm_matrix.cc
-    numbers.cc plugin.cc text_file.cc
-  LIBRARIES Boost::headers fmt::fmt)
+cmake_minimum_required(VERSION 3.22)
+project(graft_text LANGUAGES CXX)
+find_package(Graft REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS headers)
+find_package(fmt REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+graft_add_plugin(text DEVICES any SOURCES ${sources} LIBRARIES Boost::headers fmt::fmt)

@@ -1,7 +1,5 @@
 #include "tree/gradients.h"
 
-#include <string>
-
 #include "graft/sdk/reduce.h"
 
 namespace graft::tree {
@@ -31,7 +29,7 @@ struct Spread {
   }
 
   int32_t exponent() const { return highest - kBias; }
-  GRAFT_HD bool finite() const { return highest <= 2 * kBias; }
+  bool finite() const { return highest <= 2 * kBias; }
   bool NeedsWide() const { return (highest - kMostSpread) * nonzero > sum; }
 };
 
@@ -55,17 +53,13 @@ struct Sampled {
   }
 };
 
-Spreads Measure(Context context, const float* g, const float* h, int64_t rows, int64_t round) {
+Spreads Measure(Context context, const float* g, const float* h, int64_t rows) {
   const auto spreads = Reduce<Spreads>(context, rows, [=] GRAFT_HD(int64_t row) {
     return Spreads{Spread::Of(g[row]), Spread::Of(h[row])};
   });
-  if (spreads.g.finite() && spreads.h.finite()) return spreads;
-  const auto first = Reduce<Least>(context, rows, [=] GRAFT_HD(int64_t row) {
-    return Least{Spread::Of(g[row]).finite() && Spread::Of(h[row]).finite() ? Least::kNone : row};
-  });
-  throw Error("in round " + std::to_string(round) + " the gradient or Hessian of row " +
-              std::to_string(first.value) +
-              " is not finite: scale down the labels or weights, or lower eta");
+  if (!spreads.g.finite() || !spreads.h.finite())
+    throw Error("a gradient or Hessian is not finite");
+  return spreads;
 }
 
 template <class Pair>
@@ -91,7 +85,7 @@ Gradients GradientRounder::Round(const graft::Round& round, int32_t output,
   result.h = round.hessians.Column(output);
   result.sample = Subset::WithChance(key, options.subsample);
 
-  const auto [g, h] = Measure(context_, result.g, result.h, rows, round.number);
+  const auto [g, h] = Measure(context_, result.g, result.h, rows);
   const bool wide = options.gradient_width == "auto"
                         ? rows < kLeastNarrowRows || g.NeedsWide() || h.NeedsWide()
                         : options.gradient_width == "wide";

@@ -25,7 +25,7 @@ class Grower {
 
  private:
   void AddNode(int32_t depth, uint64_t path, const Sums& total);
-  void Judge(int32_t node, double parent_promise);
+  void Judge(int32_t index, double parent_promise);
   void Expand(std::span<const int32_t> parents);
   void ExpandAll();
   void ExpandAhead(int32_t next, int64_t turns_left);

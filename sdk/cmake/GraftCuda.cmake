@@ -18,5 +18,5 @@ endif()
 # CMake before 3.25.2 does not know nvcc's flag for C++20.
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA_STANDARD 20)
+set(GRAFT_cuda_EXTENSION cu)
 list(APPEND GRAFT_DEVICES cuda)

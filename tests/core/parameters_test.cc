@@ -96,8 +96,8 @@ TEST(Parameters, LeaveNoTraceInTheModelOfTheirSpellingOrOfWhereItWasTrained) {
 TEST(Configuration, OfEachComponentIsTheSameTextAfterLoading) {
   const Parameters given{{"learning_rate", "0.1"}, {"max_bin", "17"}, {"scale_pos_weight", "1e-7"}};
   std::string all;
-  for (const PluginFile& file : Registry::Default()->Files()) {
-    for (const Component& component : file.components) {
+  for (const PluginFile* file : Registry::Default()->Files()) {
+    for (const Component& component : file->components) {
       const std::string text = ToJson(Configure(component, given));
       const Configuration loaded = ConfigurationFromJson(text);
       EXPECT_EQ(loaded.name, component.name);

@@ -7,11 +7,16 @@
 
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <string>
 
 namespace graft::test {
 
-// Skips, with the reason, where the device is absent. With GRAFT_REQUIRE_GPU=1 it fails instead.
+// The plugin of tests/vault: a device with memory of its own, which every machine has.
+std::filesystem::path VaultFile();
+
+// Skips, with the reason, where the device is absent. It fails instead if GRAFT_REQUIRE_GPU lists
+// the kind, as in "cuda,hip", or is 1 and there is no GPU of any vendor's.
 class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
@@ -20,6 +25,8 @@ class DeviceTest : public testing::TestWithParam<std::string> {
 
 }  // namespace graft::test
 
-#define GRAFT_ON_EACH_DEVICE(Suite)                                 \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "cuda"), \
+#define GRAFT_ON_DEVICES(Suite, ...)                              \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), \
                            [](const auto& test) { return test.param; })
+#define GRAFT_ON_EACH_GPU(Suite) GRAFT_ON_DEVICES(Suite, "cuda", "hip", "vault")
+#define GRAFT_ON_EACH_DEVICE(Suite) GRAFT_ON_DEVICES(Suite, "cpu", "cuda", "hip", "vault")

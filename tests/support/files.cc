@@ -12,6 +12,10 @@ namespace fs = std::filesystem;
 
 fs::path BuildDirectory() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
 
+fs::path FaultyPlugin(const std::string& file) {
+  return BuildDirectory() / "tests" / "faults" / file;
+}
+
 fs::path SharedDirectory() {
   const char* given = std::getenv("GRAFT_SHARED_DIR");
   return given != nullptr ? fs::absolute(given) : fs::path(GRAFT_SOURCE_DIR) / ".." / "shared";

@@ -10,6 +10,9 @@ namespace graft::test {
 // The folder that holds bin/ and lib/, found from the running test so that a build can be moved.
 std::filesystem::path BuildDirectory();
 
+// One of the plugins of tests/faults.
+std::filesystem::path FaultyPlugin(const std::string& file = "faulty.cpu.so");
+
 // Real data sets and XGBoost's models: GRAFT_SHARED_DIR, or else `shared` beside the checkout.
 // They are not part of the project, so a test that needs them skips where they are absent.
 std::filesystem::path SharedDirectory();

@@ -1,3 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 graft_add_test(tools SOURCES ${sources})
-add_dependencies(tools_tests graft_command)

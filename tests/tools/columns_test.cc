@@ -1,6 +1,6 @@
 // How the cells and columns of one file meet a model that was trained on another.
 #include "graft/model.h"
-#include "tools/command.h"
+#include "support/command.h"
 
 namespace graft::test {
 namespace {

@@ -1,5 +1,5 @@
 // A copy of the build, with files taken away or added.
-#include "tools/command.h"
+#include "support/command.h"
 
 namespace graft::test {
 namespace {
@@ -55,6 +55,38 @@ TEST_F(Installation, WithTheCudaPluginAndNoDriverSaysSo) {
   }
   ExpectError(train_ + " device=cuda", {"driver"});
   EXPECT_THAT(Output("devices"), ContainsRegex("cuda +unavailable: .*driver"));
+}
+
+TEST_F(Installation, WithNoGpuFallsBackOnlyUnderAuto) {
+  fs::remove(plugins() / "backend.cuda.so");
+  fs::copy(FaultyPlugin("needy.so"), plugins() / "backend.hip.so",
+           fs::copy_options::overwrite_existing);
+  ExpectError(train_ + " device=gpu", {"no GPU can be used", "hip: ", "libabsent.so"});
+  EXPECT_THAT(Output("devices"), ContainsRegex("hip +unavailable: .*libabsent.so"));
+  const Outcome outcome = Graft(train_ + " device=auto");
+  EXPECT_EQ(outcome.status, 0);
+  ExpectHolds(outcome.err, {"using device=cpu, as no GPU can be used"});
+}
+
+TEST_F(Installation, ShowsWhichOfTwoClaimsLost) {
+  fs::create_directory(folder() / "mine");
+  fs::copy(plugins() / "metrics.cpu.so", folder() / "mine" / "rival.cpu.so");
+  const std::string listing = Output("plugins --plugin-dir mine");
+  const size_t lost = listing.rfind("lost the name \"rmse\" to " +
+                                    fs::canonical(folder() / "mine" / "rival.cpu.so").string());
+  ASSERT_NE(lost, std::string::npos) << listing;
+  EXPECT_GT(lost, listing.find(plugins() / "metrics.cpu.so"));
+}
+
+// An empty or relative entry would mean the current directory.
+TEST_F(Installation, SeeksNoLibraryInTheCurrentDirectory) {
+  std::vector<fs::path> files{installation_ / "bin" / "graft",
+                              installation_ / "lib" / "libgraft.so"};
+  files.insert(files.end(), fs::directory_iterator(plugins()), {});
+  for (const fs::path& file : files) {
+    EXPECT_THAT(Inspect("readelf --dynamic", file), Not(ContainsRegex("path: \\[([^]\n]*:)?[^/$]")))
+        << file;
+  }
 }
 
 TEST_F(Installation, WithoutTheCpuBackendTrainsNothing) {

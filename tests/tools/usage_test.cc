@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "graft/parameters.h"
-#include "tools/command.h"
+#include "support/command.h"
 
 namespace graft::test {
 namespace {
@@ -11,7 +11,8 @@ using Help = CommandTest;
 
 TEST_F(Help, CoversEveryCommand) {
   const std::string overview = Output("--help");
-  for (const std::string command : {"train", "predict", "eval", "plugins", "devices"}) {
+  for (const std::string command : {"train", "predict", "eval", "plugins", "devices",
+                                    "check-device", "new-plugin", "check-plugin"}) {
     ExpectHolds(overview, {"\n  " + command + " "});
     ExpectHolds(Output(command + " --help"), {"graft " + command, "--threads", "--plugin-dir"});
   }

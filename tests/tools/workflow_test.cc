@@ -8,7 +8,7 @@
 
 #include "graft/model.h"
 #include "graft/scorer.h"
-#include "tools/command.h"
+#include "support/command.h"
 
 namespace graft::test {
 namespace {

@@ -1,8 +1,7 @@
 find_package(hwy REQUIRED CONFIG)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
-graft_add_test(training SOURCES ${sources} LIBRARIES graft_oracle hwy::hwy)
-foreach(device IN LISTS GRAFT_DEVICES)
-  add_dependencies(training_tests
-    graft_backend_${device} graft_metrics_${device} graft_objectives_${device})
-endforeach()
+add_library(graft_training_support STATIC tables.cc training.cc)
+target_link_libraries(graft_training_support PUBLIC graft_oracle graft_test_support)
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+graft_add_test(training SOURCES ${sources} LIBRARIES graft_training_support hwy::hwy)

@@ -72,7 +72,8 @@ TEST_P(Boosting, ScoresEachSetAsTheModelSoFarWould) {
 
 TEST_P(Boosting, StopsWithAnErrorWhereAGradientOverflows) {
   const Table table{{{1, 2, 3}}, {{0, 1e30, -1e30}}, {1, 1e10, 1e10}};
-  EXPECT_THAT([&] { Train(table, "base_score=0"); }, FailsWith("row 1", "not finite", "weights"));
+  EXPECT_THAT([&] { Train(table, "base_score=0"); },
+              FailsWith("round 0", "reg:squarederror", "row 1", "not finite", "weights"));
 }
 
 class EarlyStopping : public TrainingTest {

@@ -39,6 +39,8 @@ class TrainingTest : public DeviceTest {
 
   std::vector<std::string> warnings_;
   Host host_{.log = [this](LogLevel level, std::string_view message) {
+    // The vault has no objectives of its own, and host/staging_test.cc tests that it says so.
+    if (device() == "vault" && message.find("runs on the host") != std::string_view::npos) return;
     if (level == LogLevel::kWarning) warnings_.emplace_back(message);
   }};
 };

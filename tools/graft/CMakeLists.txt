@@ -1,8 +1,24 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+# `graft new-plugin` carries the scaffold's files inside it.
+file(GLOB scaffold CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sdk/scaffold/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scaffold})
+set(items "")
+foreach(path IN LISTS scaffold)
+  cmake_path(GET path FILENAME name)
+  file(READ ${path} text)
+  string(APPEND items "{\"${name}\", R\"scaffold(${text})scaffold\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT scaffold.inc CONTENT "@items@" @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(graft_command ${sources})
-set_target_properties(graft_command PROPERTIES OUTPUT_NAME graft)
+add_executable(Graft::command ALIAS graft_command)
+# The build has the layout of an installation, so one search path for libgraft serves both.
+set_target_properties(graft_command PROPERTIES
+  OUTPUT_NAME graft EXPORT_NAME command INSTALL_RPATH $ORIGIN/../lib BUILD_WITH_INSTALL_RPATH ON)
+target_include_directories(graft_command PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(graft_command PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(graft_command PRIVATE Graft::graft Boost::program_options fmt::fmt)
+install(TARGETS graft_command EXPORT Graft DESTINATION bin)

@@ -48,7 +48,8 @@ po::options_description Options(const Command& command, Arguments& to) {
   add("early-stop", Count<int64_t>(&to.early_stop, "early-stop", 1),
       "Stop after N rounds with no better score on the last --valid file, and end the model at "
       "the best round.");
-  add("format", Value(&to.format, "csv|libsvm"), "The files' format. Default: by extension.");
+  add("format", Value(&to.format, "NAME"),
+      "The files' reader: csv, libsvm or a plugin's. Default: by extension.");
 
   po::options_description options("Options", kHelpWidth);
   for (const auto& option : all.options()) {
@@ -76,16 +77,19 @@ std::shared_ptr<Registry> MakeRegistry(const po::variable_value& option) {
 }
 
 void TakeOperands(const Command& command, std::span<const std::string> operands, Arguments& to) {
-  if (command.operands.empty()) {
-    if (!operands.empty()) throw po::error(fmt::format("unexpected argument \"{}\"", operands[0]));
-    return;
+  if (!command.operands.empty()) {
+    if (operands.empty()) throw po::error(fmt::format("no {} is given", command.subject));
+    to.subject = operands[0];
+    operands = operands.subspan(1);
   }
-  if (operands.empty()) throw po::error("no data file is given");
-  to.data = operands[0];
-  for (const std::string& word : operands.subspan(1)) {
+  for (const std::string& word : operands) {
+    if (!command.operands.ends_with("[name=value ...]")) {
+      throw po::error(fmt::format("unexpected argument \"{}\"", word));
+    }
     const size_t equals = word.find('=');
     if (equals == 0 || equals == std::string::npos) {
-      throw po::error(fmt::format("after the data file, \"{}\" should be name=value", word));
+      throw po::error(
+          fmt::format("after the {}, \"{}\" should be name=value", command.subject, word));
     }
     to.parameters.emplace_back(word.substr(0, equals), word.substr(equals + 1));
   }

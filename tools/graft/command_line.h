@@ -14,6 +14,7 @@ struct Command {
   std::string_view summary;
   // What follows the name in the usage line. Empty if the command takes options alone.
   std::string_view operands = {};
+  std::string_view subject = "data file";      // what the first operand is
   std::vector<std::string_view> options = {};  // beside those that every command takes
   std::string (*describe_parameters)(Registry&) = nullptr;
   void (*run)(const Arguments&) = nullptr;

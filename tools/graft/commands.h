@@ -12,7 +12,7 @@ namespace graft::command {
 
 // A string that was not given is empty.
 struct Arguments {
-  std::string data;
+  std::string subject;  // the first operand: a data file, a plugin or a device
   std::string format;
   std::string model;
   std::string label;
@@ -34,5 +34,8 @@ void Predict(const Arguments& arguments);
 void Evaluate(const Arguments& arguments);
 void ShowPlugins(const Arguments& arguments);
 void ShowDevices(const Arguments& arguments);
+void NewPlugin(const Arguments& arguments);
+void CheckPlugin(const Arguments& arguments);
+void CheckDevice(const Arguments& arguments);
 
 }  // namespace graft::command

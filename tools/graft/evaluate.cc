@@ -21,7 +21,7 @@ void Evaluate(const Arguments& arguments) {
                         .weight = or_remembered(arguments.weight, kWeightAttribute),
                         .weight_optional = arguments.weight.empty()};
 
-  const Dataset data = ReadLabelled(arguments, arguments.data, model.columns, targets);
+  const Dataset data = ReadLabelled(arguments, arguments.subject, model.columns, targets);
   for (const Score& score : scorer.Evaluate(data)) {
     Print(fmt::format("{} {:.9g}\n", score.metric, score.value));
   }

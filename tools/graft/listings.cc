@@ -15,14 +15,19 @@ void ShowPlugins(const Arguments& arguments) {
   for (const std::filesystem::path& directory : registry.directories()) {
     Print(fmt::format("  {}\n", directory.string()));
   }
+  const std::vector<Clash> clashes = registry.Clashes();
   if (registry.Files().empty()) Print("\nThere are no plugins there.\n");
-  for (const PluginFile& file : registry.Files()) {
-    Print(fmt::format("\n{}\n", file.path.string()));
-    if (!file.refusal.empty()) Print(fmt::format("  refused: {}\n", file.refusal));
-    for (const Component& component : file.components) {
+  for (const PluginFile* file : registry.Files()) {
+    Print(fmt::format("\n{}\n", file->path.string()));
+    if (!file->refusal.empty()) Print(fmt::format("  refused: {}\n", file->refusal));
+    for (const Component& component : file->components) {
       Print(fmt::format("  {:9} {:23} {:4}  {}\n", InterfaceName(component.interface_id),
                         component.name, *component.device == '\0' ? "any" : component.device,
                         component.help));
+      for (const auto& [name, winner, loser] : clashes) {
+        if (loser != &component) continue;
+        Print(fmt::format("    lost the name \"{}\" to {}\n", name, winner->file.string()));
+      }
     }
   }
 }
@@ -30,7 +35,7 @@ void ShowPlugins(const Arguments& arguments) {
 void ShowDevices(const Arguments& arguments) {
   const std::vector<DeviceKind> kinds = ListDevices(arguments.host);
   if (kinds.empty()) Print("No plugin offers a device (see `graft plugins`).\n");
-  for (const auto& [kind, names, problem] : kinds) {
+  for (const auto& [kind, names, problem, gpu] : kinds) {
     if (names.empty()) Print(fmt::format("{:8} unavailable: {}\n", kind, problem));
     for (size_t ordinal = 0; ordinal < names.size(); ++ordinal) {
       Print(fmt::format("{:8} {}\n", fmt::format("{}:{}", kind, ordinal), names[ordinal]));

@@ -40,13 +40,28 @@ std::vector<Command> Commands() {
        .summary = "List the plugins found, what each registers, and why any file was refused.",
        .run = ShowPlugins},
       {.name = "devices", .summary = "List the devices that can be used.", .run = ShowDevices},
+      {.name = "check-device",
+       .summary = "Hold a device against the CPU, byte for byte, on seeded cases.",
+       .operands = "DEVICE",
+       .subject = "device",
+       .run = CheckDevice},
+      {.name = "new-plugin",
+       .summary = "Start a plugin: write a folder with a working loss, its test and its build.",
+       .operands = "NAME",
+       .subject = "name",
+       .run = NewPlugin},
+      {.name = "check-plugin",
+       .summary = "Test a plugin's ABI, configuration, determinism and derivatives.",
+       .operands = "FILE [name=value ...]",
+       .subject = "plugin file",
+       .run = CheckPlugin},
   };
 }
 
 std::string Overview(std::span<const Command> commands) {
   std::string text = "Usage: graft COMMAND ...\n\nTrains and serves gradient-boosted trees.\n\n";
   for (const Command& command : commands) {
-    text += fmt::format("  {:9}{}\n", command.name, command.summary);
+    text += fmt::format("  {:14}{}\n", command.name, command.summary);
   }
   return text + "\n`graft COMMAND --help` explains one. `graft --version` gives the version.\n";
 }

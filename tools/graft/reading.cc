@@ -53,19 +53,19 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
 }  // namespace
 
 Dataset ReadTraining(const Arguments& arguments) {
-  MatrixRequest request{.path = arguments.data};
+  MatrixRequest request{.path = arguments.subject};
   for (const std::string& name : arguments.categorical) {
     request.uses.push_back({name, Role::kCategory});
   }
   Dataset data = ReadWithTargets(arguments, request, {arguments.label, arguments.weight});
   if (!arguments.categorical.empty() && !HasNames(data.Info().columns)) {
-    FailUnnamed(arguments.data, "--categorical");
+    FailUnnamed(arguments.subject, "--categorical");
   }
   return data;
 }
 
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features) {
-  return Dataset::Read(RequestFor(arguments.data, features), arguments.format, arguments.host);
+  return Dataset::Read(RequestFor(arguments.subject, features), arguments.format, arguments.host);
 }
 
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,

@@ -29,7 +29,7 @@ void CheckDestination(const Arguments& arguments) {
     throw std::system_error(reason, fmt::format("{}: cannot write in {}", place, folder.string()));
   }
   std::vector<std::string> inputs = arguments.valid;
-  inputs.push_back(arguments.data);
+  inputs.push_back(arguments.subject);
   for (const std::string& input : inputs) {
     if (std::error_code absent; fs::equivalent(model, input, absent)) {
       throw Error(fmt::format("{}: that would replace the data file {}", place, input));

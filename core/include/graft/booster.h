@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Schedule {
   bool score_training = false;  // also score the training rows, as "train"
   // Called after each round, with the number done.
   std::function<void(int64_t rounds, std::span<const Score>)> on_round = {};
+  // Once a stop is requested, from any thread, Train ends the round in hand and returns the model.
+  std::stop_token stop = {};
 };
 
 // 1. The constructor checks the parameters, bins the data and finds the starting score.

@@ -17,8 +17,8 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::vector<std::string> List() = 0;
-  // Returns the stream.
-  virtual void* Open(int32_t ordinal) = 0;
+  // Returns the stream on which work is queued: the host's, or if that is null, its own.
+  virtual void* Open(int32_t ordinal, void* stream) = 0;
   virtual void* Allocate(int64_t bytes, int32_t memory) = 0;
   virtual void Release(void* pointer, int32_t memory) noexcept = 0;
   virtual void Copy(void* to, const void* from, int64_t bytes) = 0;

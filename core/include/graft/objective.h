@@ -5,6 +5,7 @@
 #include <span>
 
 #include "graft/abi/loss.h"
+#include "graft/view.h"
 
 namespace graft {
 
@@ -25,6 +26,8 @@ struct ObjectiveTraits {
   Link link = Link::kIdentity;
   Labels labels = Labels::kReal;
   const char* default_metric = "rmse";
+  bool surrogate_hessian = false;  // it is on purpose not the second derivative
+  bool has_loss = false;           // Loss is overridden
 };
 
 using Rows = GraftRows;
@@ -41,6 +44,11 @@ class Objective {
 
   virtual void Start(const Rows& rows, std::span<float> scores) = 0;
   virtual void Differentiate(const Rows& rows, int64_t round, const Gradients& out) = 0;
+
+  // Each row's weighted loss, against which `graft check-plugin` holds the derivatives.
+  virtual void Loss(const Rows& /*rows*/, View<float> /*out*/) {
+    throw Error("this objective gives no loss");
+  }
 };
 
 }  // namespace graft

@@ -20,11 +20,13 @@ namespace graft {
 // A shared handle. What it makes keeps it alive; a Buffer on its context does not.
 class GRAFT_API Runtime {
  public:
-  // `device` is "cpu", "cuda", "cuda:1" and so on, or empty for no device, as readers need.
+  // `device` is as the parameter: "cpu", "hip:1", "gpu", "auto". Empty is no device, for readers.
   explicit Runtime(std::string_view device, const Host& host = {});
 
   Context context() const;
   const std::string& kind() const;
+  // Which device was opened, as in "cuda:0 (NVIDIA H100, 81079 MiB)".
+  const std::string& description() const;
 
   // The component of this name that runs here.
   const Component& Find(int32_t interface_id, std::string_view name) const;

@@ -28,6 +28,19 @@ struct Tree {
   int32_t nodes() const { return static_cast<int32_t>(left.size()); }
   bool IsLeaf(int32_t node) const { return left[node] < 0; }
 
+  // Appends a node, with `value` for each of its outputs. Giving it children makes it a split.
+  void AddLeaf(float value, float hessians) {
+    left.push_back(-1);
+    right.push_back(-1);
+    feature.push_back(0);
+    threshold.push_back(0);
+    missing_left.push_back(0);
+    category_offsets.push_back(std::ssize(categories));
+    values.insert(values.end(), leaf_size, value);
+    gain.push_back(0);
+    cover.push_back(hessians);
+  }
+
   // The categories that go right. Empty unless the node splits by category.
   std::span<const int32_t> Categories(int32_t node) const {
     return {categories.data() + category_offsets[node],

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <iterator>
 
+#include "boosting/blame.h"
 #include "boosting/early_stopping.h"
 #include "boosting/evaluation.h"
 #include "boosting/recipe.h"
 #include "data/column_major.h"
+#include "data/sliced_matrix.h"
 #include "data/staged_matrix.h"
 #include "data/weightless.h"
 #include "fail.h"
@@ -51,6 +53,7 @@ class Booster::State {
         derivatives_(context_, 2 * source_->Info().rows * model_.outputs()) {
     objective_->Start(training_.rows(), model_.base_scores);
     if (!recipe_.base_scores.empty()) model_.base_scores = recipe_.base_scores;
+    CheckStartingScores(*recipe_.objective, model_.base_scores);
     training_.Start(source_->Info(), model_, *predictor_);
     source_.reset();
   }
@@ -65,7 +68,7 @@ class Booster::State {
     if (schedule.early_stop > 0 && validation_.empty()) {
       Fail("early stopping needs a validation set");
     }
-    while (model_.rounds() < schedule.rounds &&
+    while (model_.rounds() < schedule.rounds && !schedule.stop.stop_requested() &&
            !stopping_.ShouldStop(model_.rounds(), schedule.early_stop)) {
       Boost();
       const std::vector<Score> scores = Evaluate(schedule.score_training);
@@ -93,7 +96,7 @@ class Booster::State {
     context_.Timed("gradients", [&] {
       objective_->Differentiate(training_.rows(), round.number, {Derivative(0), Derivative(1)});
     });
-    std::vector<Tree> trees = updater_->Update(round);
+    std::vector<Tree> trees = Grow(round);
     if (!validation_.empty()) {
       context_.Timed("validation", [&] {
         predictor_->Load({trees, model_.base_scores, model_.link});
@@ -102,6 +105,16 @@ class Booster::State {
     }
     std::ranges::move(trees, std::back_inserter(model_.trees));
     model_.round_offsets.push_back(std::ssize(model_.trees));
+  }
+
+  // Gradients that are not finite make any updater fail, so they are looked at only if one does.
+  std::vector<Tree> Grow(const Round& round) {
+    try {
+      return updater_->Update(round);
+    } catch (const Error&) {
+      CheckDerivatives(*recipe_.objective, round, context_);
+      throw;
+    }
   }
 
   std::vector<Score> Evaluate(bool score_training) {
@@ -122,15 +135,18 @@ class Booster::State {
   }
 
   std::shared_ptr<DMatrix> UpdaterInput(const Dataset& training, const Parameters& given) const {
-    auto staged = std::make_shared<StagedMatrix>(source_, context_, options_.absent == "zero");
-    if (recipe_.input == nullptr) return staged;
+    const bool absent_is_zero = options_.absent == "zero";
+    if (recipe_.input == nullptr)
+      return std::make_shared<StagedMatrix>(source_, context_, absent_is_zero);
     const std::string key =
         fmt::format("{}\n{}:{}\n{}\n{}", recipe_.input->file.string(), runtime_.kind(),
                     context_.device(), options_.absent, ToJson(Configure(*recipe_.input, given)));
     return training.Derived(key, [&] {
-      context_.Timed("copy", [&] { staged->ReadPage(0); });
+      StagedMatrix staged(context_.device() == GRAFT_HOST ? source_ : Sliced(source_), context_,
+                          absent_is_zero);
+      context_.Timed("copy", [&] { staged.ReadPage(0); });
       return About(training.name(), [&] {
-        return runtime_.MakeMatrix(recipe_.input->name, {.source = staged.get()}, given);
+        return runtime_.MakeMatrix(recipe_.input->name, {.source = &staged}, given);
       });
     });
   }

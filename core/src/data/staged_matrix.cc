@@ -11,7 +11,10 @@ namespace {
 void CheckReachable(const Page& page, Context context) {
   const int32_t device = page.values.device;
   if (device != GRAFT_HOST && device != context.device()) {
-    Fail("the data is in the memory of GPU {0}: use that device, as in device=cuda:{0}", device);
+    Fail(
+        "the data is in the memory of GPU {0}: use that device, as in device=cuda:{0} or "
+        "device=hip:{0}",
+        device);
   }
 }
 

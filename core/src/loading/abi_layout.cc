@@ -46,8 +46,8 @@ static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, ot
 static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link) ==
               Bytes(0, 8, 56, 104, 152, 160));
 static_assert(LAYOUT(GraftGradients, gradients, hessians) == Bytes(0, 48, 96));
-static_assert(LAYOUT(GraftObjectiveTable, size, link, labels, default_metric, start,
-                     differentiate) == Bytes(0, 8, 12, 16, 24, 32, 40));
+static_assert(LAYOUT(GraftObjectiveTable, size, link, labels, default_metric, start, differentiate,
+                     loss, surrogate_hessian) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56));
 static_assert(LAYOUT(GraftMetricTable, size, higher_is_better, evaluate) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftTree, size, nodes, output, leaf_size, left, right, feature, threshold,
                      missing_left, category_offsets, categories, values, gain,

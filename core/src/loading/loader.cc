@@ -6,9 +6,11 @@
 #include <cstdlib>
 #include <mutex>
 #include <sstream>
+#include <tuple>
 
 #include "fail.h"
 #include "graft/status.h"
+#include "loading/check_component.h"
 
 namespace graft {
 namespace {
@@ -19,7 +21,7 @@ namespace fs = std::filesystem;
 const fs::path kOwnPlugins =
     fs::absolute(boost::dll::this_line_location()).parent_path() / "plugins";
 
-std::vector<Component> Describe(const fs::path& path) {
+std::vector<Component> Describe(const fs::path& path, std::string_view kind) {
   // Never freed: a plugin's threads and static objects may outlive any owner we could give it.
   static auto* const opened = new std::vector<boost::dll::shared_library>;
   static std::mutex mutex;
@@ -34,9 +36,19 @@ std::vector<Component> Describe(const fs::path& path) {
     Fail("it needs version {} of the plugin ABI, and this Graft has version {}", plugin.abi_version,
          int{GRAFT_ABI_VERSION});
   }
+  if (plugin.abi_version < 1) Fail("its `abi_version` is not set, or lies past `size`");
+  if (plugin.component_count < 0 || (plugin.component_count > 0 && plugin.components == nullptr)) {
+    Fail("it has {} components, and no list of them", plugin.component_count);
+  }
   std::vector<Component> components;
+  components.reserve(plugin.component_count);
   for (int64_t i = 0; i < plugin.component_count; ++i) {
-    components.push_back({Widen(plugin.components[i]), path});
+    const GraftComponent component = CheckedComponent(plugin.components[i]);
+    if (!kind.empty() && *component.device != '\0' && component.device != kind) {
+      Fail("its name says that it is for the device \"{}\", but {} is for \"{}\": rename the file",
+           kind, component.name, component.device);
+    }
+    components.push_back({component, path});
   }
   return components;
 }
@@ -59,31 +71,36 @@ std::vector<fs::path> SearchPath(const std::vector<fs::path>& given) {
   return directories;
 }
 
+PluginFile Unopened(const fs::path& path) {
+  const std::string dot_kind = path.stem().extension();
+  return {path, dot_kind.empty() ? "" : dot_kind.substr(1), {}, {}};
+}
+
 std::vector<PluginFile> ListPlugins(const fs::path& directory) {
   std::vector<PluginFile> files;
   std::error_code absent;
   for (const fs::path& path : fs::directory_iterator(directory, absent)) {
-    if (path.extension() != ".so") continue;
-    const std::string dot_kind = path.stem().extension();
-    files.push_back({path, dot_kind.empty() ? "" : dot_kind.substr(1), {}, {}});
+    if (path.extension() == ".so") files.push_back(Unopened(path));
   }
-  std::ranges::sort(files, {}, &PluginFile::path);
+  std::ranges::sort(files, {}, [](const PluginFile& file) {
+    return std::tuple(file.path.stem().stem(), file.kind == "cpu", file.kind);
+  });
   return files;
 }
 
 void Open(PluginFile& file) {
   try {
-    file.components = Describe(file.path);
+    file.components = Describe(file.path, file.kind);
   } catch (const std::system_error& error) {
     // The loader's own reason is in the text. The error code appended to it is misleading.
     const std::string text = error.what();
-    constexpr std::string_view kBefore = "(dlerror: ";
-    const size_t begin = text.find(kBefore);
-    file.refusal = begin == std::string::npos
-                       ? text
-                       : text.substr(0, text.rfind(')')).substr(begin + kBefore.size());
+    const size_t begin = text.find(": ", text.find("(dlerror"));
+    file.refusal =
+        begin == std::string::npos ? text : text.substr(0, text.rfind(')')).substr(begin + 2);
   } catch (const std::exception& error) {
     file.refusal = error.what();
+  } catch (...) {
+    file.refusal = "its graft_plugin threw an exception of unknown type";
   }
 }
 

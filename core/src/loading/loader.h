@@ -11,7 +11,10 @@ namespace graft {
 // Absolute, in search order, each once.
 std::vector<std::filesystem::path> SearchPath(const std::vector<std::filesystem::path>& given);
 
-// The directory's shared objects, by name, none of them opened.
+PluginFile Unopened(const std::filesystem::path& path);
+
+// The directory's shared objects, by name, none of them opened. Of one plugin's files the CPU's is
+// last, so that a GPU prefers its own.
 std::vector<PluginFile> ListPlugins(const std::filesystem::path& directory);
 
 // Fills in the file's components, or its refusal.

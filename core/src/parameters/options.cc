@@ -33,7 +33,9 @@ std::vector<std::string> AllNames(std::span<const Declared> lists) {
 }  // namespace
 
 void PredictionOptions::Declare(Declarations& declare) {
-  declare(device, "device", "Where to run: cpu, cuda, or cuda:N for one of several cards.");
+  declare(device, "device",
+          "Where to run: cpu, cuda[:N], hip[:N], gpu for any vendor's, or auto for a GPU if there "
+          "is one.");
   declare(nthread, "nthread", "How many threads to use; 0 or -1 for all cores.")
       .Alias("n_jobs")
       .AtLeast(-1)

@@ -119,6 +119,7 @@ Parameters Resolve(Declared declared, const Parameters& given) {
 
 std::vector<GraftValue> ToValues(Declared declared, const Parameters& resolved) {
   std::vector<GraftValue> values;
+  values.reserve(declared.size());
   for (size_t i = 0; i < declared.size(); ++i) {
     values.push_back(ToValue(declared[i], resolved[i].first, resolved[i].second));
   }

@@ -17,6 +17,12 @@ Table TableOf(const Component& component) {
   return Widen(static_cast<const Table*>(component.table));
 }
 
+// What a message about a component ends with.
+inline std::string Origin(const Component& component) {
+  return fmt::format("[{}]",
+                     component.file.empty() ? component.name : component.file.filename().c_str());
+}
+
 template <class Table>
 class Instance {
  public:
@@ -52,7 +58,7 @@ class Instance {
     } catch (const Error& error) {
       // A failure that has passed through several plugins names only the one where it began.
       if (std::string_view(error.what()).ends_with(".so]")) throw;
-      Fail("{} [{}]", error.what(), component_->file.filename().string());
+      Fail("{} {}", error.what(), Origin(*component_));
     }
   }
 

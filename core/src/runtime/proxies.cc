@@ -28,8 +28,7 @@ class DeviceProxy final : public ProxyOf<Device, GraftDeviceTable> {
     plugin().Call(&Table::list, &names);
     return bridge::ToVector(names);
   }
-  void* Open(int32_t ordinal) override {
-    void* stream = nullptr;
+  void* Open(int32_t ordinal, void* stream) override {
     plugin().Call(&Table::open, ordinal, &stream);
     return stream;
   }
@@ -74,6 +73,11 @@ class ObjectiveProxy final : public ProxyOf<Objective, GraftObjectiveTable> {
   }
   void Differentiate(const Rows& rows, int64_t round, const Gradients& out) override {
     plugin().Call(&Table::differentiate, &rows, round, &out);
+  }
+  void Loss(const Rows& rows, View<float> out) override {
+    if (plugin().table().loss == nullptr) return Objective::Loss(rows, out);
+    const GraftArray array = out;
+    plugin().Call(&Table::loss, &rows, &array);
   }
 };
 

@@ -1,44 +1,54 @@
 #include "graft/runtime.h"
 
-#include <charconv>
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "graft/matrix_bridge.h"
+#include "runtime/choose_device.h"
 #include "runtime/proxies.h"
 #include "runtime/services.h"
+#include "runtime/staging.h"
 
 namespace graft {
-namespace {
-
-// Of "cuda:1", 1. Of "cuda", 0.
-int32_t Ordinal(std::string_view device) {
-  const size_t colon = device.find(':');
-  if (colon == std::string_view::npos) return 0;
-  const std::string_view digits = device.substr(colon + 1);
-  int32_t ordinal = -1;
-  const char* end = std::from_chars(digits.begin(), digits.end(), ordinal).ptr;
-  if (end != digits.end() || ordinal < 0) {
-    Fail("device={}: write a kind and a number, as in cuda:0", device);
-  }
-  return ordinal;
-}
-
-}  // namespace
 
 struct Runtime::State : Services, std::enable_shared_from_this<State> {
   State(std::string_view device, const Host& host)
-      : Services(host), kind(device.substr(0, device.find(':'))) {
-    if (!device.empty()) OpenDevice(registry().Find(GRAFT_DEVICE, kind, kind), Ordinal(device));
-  }
+      : Services(host), kind(device.empty() ? "" : ChooseDevice(*this, device)) {}
 
   template <class Table>
-  auto Make(int32_t interface_id, std::string_view name, const Parameters& parameters,
+  auto Make(const Component& component, const Parameters& parameters,
             const GraftMatrixRequest* request = nullptr) {
-    return Proxy(Instance<Table>(registry().Find(interface_id, name, kind),
-                                 {shared_from_this(), context()}, parameters, request));
+    return Proxy(Instance<Table>(component, {shared_from_this(), context()}, parameters, request));
+  }
+
+  // An objective or a metric, which may be the CPU's. `self` is a handle on this.
+  template <class Table>
+  auto MakeOrStage(const Component& component, const Parameters& parameters, const Runtime& self) {
+    if (*component.device == '\0' || component.device == kind)
+      return Make<Table>(component, parameters);
+    return Staged(HostSide(component).template Make<Table>(component, parameters), self);
   }
 
   std::string kind;
+
+ private:
+  // Where a component of the CPU's is made. Says so, once for each.
+  State& HostSide(const Component& component) {
+    const std::scoped_lock lock(mutex_);
+    if (!host_side_) host_side_ = std::make_shared<State>("cpu", host());
+    if (staged_.insert(&component).second) {
+      Context(context()).Warn(
+          fmt::format("the {} {} is not built for {}, so it runs on the host, and its rows are "
+                      "copied each time",
+                      InterfaceName(component.interface_id), component.name, kind));
+    }
+    return *host_side_;
+  }
+
+  std::mutex mutex_;
+  std::shared_ptr<State> host_side_;
+  std::set<const Component*> staged_;
 };
 
 Runtime::Runtime(std::string_view device, const Host& host)
@@ -47,6 +57,8 @@ Runtime::Runtime(std::string_view device, const Host& host)
 Context Runtime::context() const { return Context(state_->context()); }
 
 const std::string& Runtime::kind() const { return state_->kind; }
+
+const std::string& Runtime::description() const { return state_->description(); }
 
 const Component& Runtime::Find(int32_t interface_id, std::string_view name) const {
   return state_->registry().Find(interface_id, name, kind());
@@ -67,27 +79,27 @@ std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const Matrix
       uses.data(),
       std::ssize(uses),
       static_cast<int32_t>(request.other_role)};
-  return state_->Make<GraftMatrixTable>(GRAFT_MATRIX, name, parameters, &view);
+  return state_->Make<GraftMatrixTable>(Find(GRAFT_MATRIX, name), parameters, &view);
 }
 
 std::unique_ptr<Objective> Runtime::MakeObjective(std::string_view name,
                                                   const Parameters& parameters) const {
-  return state_->Make<GraftObjectiveTable>(GRAFT_OBJECTIVE, name, parameters);
+  return state_->MakeOrStage<GraftObjectiveTable>(Find(GRAFT_OBJECTIVE, name), parameters, *this);
 }
 
 std::unique_ptr<Metric> Runtime::MakeMetric(std::string_view name,
                                             const Parameters& parameters) const {
-  return state_->Make<GraftMetricTable>(GRAFT_METRIC, name, parameters);
+  return state_->MakeOrStage<GraftMetricTable>(Find(GRAFT_METRIC, name), parameters, *this);
 }
 
 std::unique_ptr<TreeUpdater> Runtime::MakeUpdater(std::string_view name,
                                                   const Parameters& parameters) const {
-  return state_->Make<GraftUpdaterTable>(GRAFT_UPDATER, name, parameters);
+  return state_->Make<GraftUpdaterTable>(Find(GRAFT_UPDATER, name), parameters);
 }
 
 std::unique_ptr<Predictor> Runtime::MakePredictor(std::string_view name,
                                                   const Parameters& parameters) const {
-  return state_->Make<GraftPredictorTable>(GRAFT_PREDICTOR, name, parameters);
+  return state_->Make<GraftPredictorTable>(Find(GRAFT_PREDICTOR, name), parameters);
 }
 
 }  // namespace graft

@@ -23,9 +23,14 @@ Services::Services(const Host& host) : host_(host), threads_(host.threads) {
     };
   }
   context_.allocate = [](void* core, int64_t bytes, int32_t memory, void** pointer) {
-    return Guard([&] { *pointer = Self(core).device().Allocate(bytes, memory); });
+    return Guard([&] {
+      LentMemory* lent = Self(core).Lent(memory);
+      *pointer =
+          lent != nullptr ? lent->Allocate(bytes) : Self(core).device().Allocate(bytes, memory);
+    });
   };
   context_.release = [](void* core, void* pointer, int32_t memory) {
+    if (LentMemory* lent = Self(core).Lent(memory)) return lent->Release(pointer);
     Self(core).device_->Release(pointer, memory);
   };
   context_.copy = [](void* core, void* to, const void* from, int64_t bytes) {
@@ -39,15 +44,37 @@ std::unique_ptr<Device> Services::MakeDevice(const Component& component) const {
   return Proxy(Instance<GraftDeviceTable>(component, unowned, {}));
 }
 
-void Services::OpenDevice(const Component& component, int32_t ordinal) {
-  device_ = MakeDevice(component);
-  const size_t count = device_->List().size();
-  if (static_cast<size_t>(ordinal) >= count) {
-    Fail("there is no device {}:{}: this machine has {} of that kind", component.name, ordinal,
-         count);
+DeviceKind Services::Survey(const std::string& kind) const {
+  DeviceKind found{kind, {}, {}};
+  try {
+    const Component& component = registry().Find(GRAFT_DEVICE, kind, kind);
+    found.gpu = TableOf<GraftDeviceTable>(component).host_memory == 0;
+    found.names = MakeDevice(component)->List();
+    if (found.names.empty()) found.problem = "this machine has none";
+  } catch (const Error& error) {
+    found.problem = error.what();
   }
-  context_.stream = device_->Open(ordinal);
+  return found;
+}
+
+void Services::OpenDevice(std::string_view kind, int32_t ordinal) {
+  const Component& component = registry().Find(GRAFT_DEVICE, kind, kind);
+  std::unique_ptr<Device> device = MakeDevice(component);
+  const std::vector<std::string> names = device->List();
+  if (ordinal >= std::ssize(names)) {
+    Fail("there is no device {}:{}: this machine has {} of that kind", kind, ordinal, names.size());
+  }
+  DeviceResources resources = host_.lend ? host_.lend(kind, ordinal) : DeviceResources();
+  resources.stream = device->Open(ordinal, resources.stream);
+  if (resources.allocate || resources.release) lent_.emplace(resources);
+  context_.stream = resources.stream;
   if (TableOf<GraftDeviceTable>(component).host_memory == 0) context_.device = ordinal;
+  device_ = std::move(device);
+  description_ = fmt::format("{}:{} ({})", kind, ordinal, names[ordinal]);
+}
+
+LentMemory* Services::Lent(int32_t memory) {
+  return lent_ && memory == GRAFT_DEVICE_MEMORY ? &*lent_ : nullptr;
 }
 
 Device& Services::device() const {
@@ -66,20 +93,7 @@ void Services::Log(LogLevel level, std::string_view message) const {
 std::vector<DeviceKind> ListDevices(const Host& host) {
   const Services services(host);
   std::vector<DeviceKind> kinds;
-  for (const PluginFile& file : host.registry->Files()) {
-    for (const Component& component : file.components) {
-      if (component.interface_id != GRAFT_DEVICE ||
-          std::ranges::count(kinds, component.name, &DeviceKind::kind) > 0) {
-        continue;
-      }
-      DeviceKind& kind = kinds.emplace_back(DeviceKind{component.name, {}, {}});
-      try {
-        kind.names = services.MakeDevice(component)->List();
-      } catch (const Error& error) {
-        kind.problem = error.what();
-      }
-    }
-  }
+  for (const std::string& kind : host.registry->Kinds()) kinds.push_back(services.Survey(kind));
   return kinds;
 }
 

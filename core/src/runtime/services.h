@@ -2,10 +2,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "graft/abi/context.h"
 #include "graft/device.h"
 #include "graft/host.h"
+#include "runtime/lent_memory.h"
 #include "runtime/threads.h"
 
 namespace graft {
@@ -17,23 +21,30 @@ class Services {
   Services& operator=(const Services&) = delete;
   ~Services() = default;
 
-  // Makes a Device, which must not outlive this.
-  std::unique_ptr<Device> MakeDevice(const Component& component) const;
-  // Opens one of the component's devices, and puts it behind the context.
-  void OpenDevice(const Component& component, int32_t ordinal);
+  // Never throws for a kind that cannot be used: the result says why.
+  DeviceKind Survey(const std::string& kind) const;
+  // Opens a device, and puts it behind the context. If this throws, another may be tried.
+  void OpenDevice(std::string_view kind, int32_t ordinal);
 
   const GraftContext* context() const { return &context_; }
+  const std::string& description() const { return description_; }
+  const Host& host() const { return host_; }
   Registry& registry() const { return *host_.registry; }
 
  private:
   static Services& Self(void* core) { return *static_cast<Services*>(core); }
+  // It must not outlive this.
+  std::unique_ptr<Device> MakeDevice(const Component& component) const;
   Device& device() const;
+  LentMemory* Lent(int32_t memory);
   void Log(LogLevel level, std::string_view message) const;
 
   Host host_;
   Threads threads_;
   GraftContext context_{};
   std::unique_ptr<Device> device_;
+  std::string description_;
+  std::optional<LentMemory> lent_;
 };
 
 }  // namespace graft

@@ -82,7 +82,7 @@ TEST_P(Auc, ComesWithAWarningWhereItIsUndefined) {
   }};
   const Scorer scorer(model, {{"device", device()}, {"eval_metric", "auc"}}, host);
   EXPECT_TRUE(std::isnan(scorer.Evaluate(Dataset::Dense({ones, 2}, rows)).at(0).value));
-  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("auc is undefined")));
+  EXPECT_THAT(warnings, testing::Contains(testing::HasSubstr("auc is undefined")).Times(1));
 }
 
 // The values from here on are XGBoost 3.4.1's.

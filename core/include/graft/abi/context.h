@@ -39,7 +39,8 @@ typedef struct GraftDeviceTable {
 
   /* Names each device, by ordinal; valid while the instance lives. Fails if there is no driver. */
   GraftStatus (*list)(void* self, GraftStrings* names);
-  /* Binds the instance to one device, and gives the stream on which all its work is queued. */
+  /* Binds the instance to one device. All its work is queued on `*stream`: the host's, which it
+   * must not destroy, or if that is null, one of its own that it writes there. */
   GraftStatus (*open)(void* self, int32_t ordinal, void** stream);
   /* The memory is aligned to 64 bytes, and not cleared. */
   GraftStatus (*allocate)(void* self, int64_t bytes, int32_t memory, void** pointer);

@@ -45,6 +45,13 @@ typedef struct GraftObjectiveTable {
   GraftStatus (*start)(void* self, const GraftRows* rows, float* scores);
   GraftStatus (*differentiate)(void* self, const GraftRows* rows, int64_t round,
                                const GraftGradients* out);
+
+  /* The rest is for `graft check-plugin`, and training does not use it. */
+
+  /* Null, or writes each row's weighted loss to `out`, which is rows x 1. */
+  GraftStatus (*loss)(void* self, const GraftRows* rows, const GraftArray* out);
+  /* Nonzero if the Hessian is on purpose a bound or a constant, and not the second derivative. */
+  int32_t surrogate_hessian;
 } GraftObjectiveTable;
 
 typedef struct GraftMetricTable {

@@ -4,30 +4,44 @@
 //
 // ForEachBatch calls body(first, count) for runs of up to kBatchItems. It is for work with a loop
 // inside each item, which vectorises only if the loop over items is the innermost.
-//
-// Vendors' names appear here, in reduce.h and sort.h, and in each backend's vendor.h.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
 #include "graft/context.h"
 #include "graft/sdk/portable.h"
 
-#if defined(__CUDACC__)
-#include <cuda_runtime.h>
+#if GRAFT_GPU
 
 namespace graft {
 
-inline cudaStream_t StreamOf(Context context) {
-  return static_cast<cudaStream_t>(context.stream());
+inline GRAFT_VENDOR(Stream_t) StreamOf(Context context) {
+  return static_cast<GRAFT_VENDOR(Stream_t)>(context.stream());
 }
 
-inline void Check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // so that the next call does not report it again
-  throw Error(std::string("CUDA: ") + cudaGetErrorString(status));
+inline void Check(GRAFT_VENDOR(Error_t) status) {
+  if (status == GRAFT_VENDOR(Success)) return;
+  (void)GRAFT_VENDOR(GetLastError)();  // so that the next call does not report it again
+  throw Error(std::string(vendor::kRuntime) + ": " + GRAFT_VENDOR(GetErrorString)(status));
 }
+
+// A launch reports through the thread's last error, which may still hold one of the host's.
+inline void BeginLaunches(int32_t ordinal) {
+  Check(GRAFT_VENDOR(SetDevice)(ordinal));
+  (void)GRAFT_VENDOR(GetLastError)();
+}
+
+// How many blocks are enough to fill the card depends on this.
+inline int Processors(Context context) {
+  int count = 0;
+  Check(GRAFT_VENDOR(DeviceGetAttribute)(&count, vendor::kProcessorCount, context.device()));
+  return count;
+}
+
+// The most that a block may use on every supported card. Launch holds all vendors to it.
+inline constexpr int kSharedBytes = 64 << 10;
 
 struct Grid {
   dim3 blocks;
@@ -39,27 +53,33 @@ struct Grid {
 template <class... Parameters, class... Arguments>
 void Launch(Context context, void (*kernel)(Parameters...), Grid grid,
             const Arguments&... arguments) {
-  constexpr int kSharedBytesWithoutAsking = 32 << 10;
   if (grid.blocks.x == 0 || grid.blocks.y == 0) return;
-  Check(cudaSetDevice(context.device()));
-  if (grid.shared_bytes > kSharedBytesWithoutAsking) {
-    Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               grid.shared_bytes));
+  if (grid.shared_bytes > kSharedBytes)
+    throw Error("a kernel asks for over 64 KB of shared memory");
+  BeginLaunches(context.device());
+  if (grid.shared_bytes > kSharedBytes / 2) {
+    // Always the same figure, since another thread may be launching this kernel with more.
+    Check(vendor::AllowSharedBytes(reinterpret_cast<const void*>(kernel), kSharedBytes));
   }
   kernel<<<grid.blocks, grid.threads, grid.shared_bytes, StreamOf(context)>>>(arguments...);
-  Check(cudaGetLastError());
+  Check(GRAFT_VENDOR(GetLastError)());
 }
 
 template <class Body>
-__global__ void ForEachKernel(int64_t count, Body body) {
-  const int64_t item = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (item < count) body(item);
+__global__ void ForEachKernel(int64_t begin, int64_t end, Body body) {
+  const int64_t item = begin + int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (item < end) body(item);
 }
 
 template <class Body>
 void ForEach(Context context, int64_t count, const Body& body) {
   constexpr int kThreads = 256;
-  Launch(context, ForEachKernel<Body>, {dim3(CeilDiv(count, kThreads)), kThreads}, count, body);
+  constexpr int64_t kMostItems = int64_t{1} << 31;  // AMD counts a grid's threads in 32 bits
+  for (int64_t begin = 0; begin < count; begin += kMostItems) {
+    const int64_t end = std::min(count, begin + kMostItems);
+    Launch(context, ForEachKernel<Body>, {dim3(CeilDiv(end - begin, kThreads)), kThreads}, begin,
+           end, body);
+  }
 }
 
 inline constexpr int kBatchItems = 1;

@@ -12,6 +12,9 @@ namespace graft {
 
 GRAFT_HD inline float Sigmoid(float margin) { return 1 / (1 + Exp(-margin)); }
 
+// ln(1 + e^x), without overflow. Of minus a margin, it is -ln Sigmoid(margin).
+GRAFT_HD inline float Softplus(float x) { return Max(x, 0.0F) + Log(1 + Exp(Min(x, -x))); }
+
 // Keeps a starting probability away from 0 and 1, whose margins are infinite.
 GRAFT_HD inline float StartProbability(float score) { return Min(Max(score, 1e-6F), 1 - 1e-6F); }
 

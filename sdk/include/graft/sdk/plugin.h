@@ -7,6 +7,8 @@
 // A class derives from Device, DMatrix, Objective, Metric, TreeUpdater or Predictor. Its
 // constructor takes a Context; then its `Options`, if it names such a type (see declarations.h);
 // then, for a DMatrix, a MatrixRequest.
+//
+// A host program needs no shared object: registry.Add(MakeComponent<MyMetric>({.name = "mine"})).
 #pragma once
 
 #include <concepts>
@@ -81,6 +83,25 @@ struct Registration {
   const char* help = "";
 };
 
+template <class T>
+GraftComponent MakeComponent(const Registration& as) {
+  using Instance = bridge::Export<T>;
+  const std::span<const GraftParameter> parameters = bridge::ParametersOf<T>();
+  return {sizeof(GraftComponent),
+          Instance::kInterface,
+          as.name,
+          as.aliases,
+          as.device,
+          as.help,
+          parameters.data(),
+          std::ssize(parameters),
+          Instance::Table(),
+          [](const GraftCreation* creation, void** self) {
+            return Guard([&] { *self = new Instance{bridge::Create<T>(*creation)}; });
+          },
+          [](void* self) { delete static_cast<Instance*>(self); }};
+}
+
 class Plugin {
  public:
   explicit Plugin(void (*describe)(Plugin&)) {
@@ -91,15 +112,7 @@ class Plugin {
 
   template <class T>
   void Add(const Registration& as) {
-    using Instance = bridge::Export<T>;
-    const std::span<const GraftParameter> parameters = bridge::ParametersOf<T>();
-    components_.push_back(
-        {sizeof(GraftComponent), Instance::kInterface, as.name, as.aliases, as.device, as.help,
-         parameters.data(), std::ssize(parameters), Instance::Table(),
-         [](const GraftCreation* creation, void** self) {
-           return Guard([&] { *self = new Instance{bridge::Create<T>(*creation)}; });
-         },
-         [](void* self) { delete static_cast<Instance*>(self); }});
+    components_.push_back(MakeComponent<T>(as));
   }
 
   const GraftPlugin* abi() const { return &abi_; }

@@ -31,7 +31,7 @@ struct Least {
   GRAFT_HD void Merge(const Least& other) { value = Min(value, other.value); }
 };
 
-#if defined(__CUDACC__)
+#if GRAFT_GPU
 
 namespace reduction {
 
@@ -93,9 +93,8 @@ template <Mergeable T, class Body>
 T Reduce(Context context, int64_t count, const Body& body) {
   using namespace reduction;
   if (count == 0) return T{};
-  int processors = 0;
-  Check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, context.device()));
-  const int64_t blocks = Min<int64_t>(CeilDiv(count, kTile), processors * kBlocksPerProcessor);
+  const int64_t blocks =
+      Min<int64_t>(CeilDiv(count, kTile), Processors(context) * kBlocksPerProcessor);
   const Buffer<T> parts(context, blocks + 1);
   T* total = parts.data() + blocks;
   Launch(context, MergeTiles<T, Body>, {dim3(blocks), kThreads}, count, body, parts.data());

@@ -9,7 +9,8 @@
 //   plugin.Add<RowObjective<Cubic>>({.name = "cubic"});
 //
 // Each target has an output of its own. The loss is copied to the device, and may declare its
-// fields as parameters (see declarations.h).
+// fields as parameters (see declarations.h). If it also has `GRAFT_HD float Value(margin, label)`,
+// `graft check-plugin` holds the derivatives against that.
 #pragma once
 
 #include <cstdint>
@@ -37,20 +38,24 @@ struct RowLoss {
   static float StartScore(float mean_label) { return mean_label; }
 };
 
-template <class Loss>
+template <class T>
 class RowObjective final : public Objective {
  public:
-  using Options = Loss;
-  static constexpr ObjectiveTraits kTraits = Loss::kTraits;
+  using Options = T;
+  static constexpr ObjectiveTraits kTraits = [] {
+    ObjectiveTraits traits = T::kTraits;
+    traits.has_loss = requires { &T::Value; };
+    return traits;
+  }();
   static_assert(kTraits.labels != Labels::kClasses, "a row loss sees one output at a time");
 
-  RowObjective(Context context, const Loss& loss) : context_(context), loss_(loss) {}
+  RowObjective(Context context, const T& loss) : context_(context), loss_(loss) {}
 
   void Start(const Rows& rows, std::span<float> scores) override {
     RequireRows(context_, rows, kTraits.labels);
     const View<const float> targets = rows.labels;
     const Weights weights(rows);
-    const Loss loss = loss_;
+    const T loss = loss_;
     for (int64_t target = 0; target < targets.columns(); ++target) {
       const float* labels = targets.Column(target);
       const auto weight = [=] GRAFT_HD(int64_t row) {
@@ -67,7 +72,7 @@ class RowObjective final : public Objective {
   void Differentiate(const Rows& rows, int64_t /*round*/, const Gradients& out) override {
     const View<const float> targets = rows.labels;
     const Weights weights(rows);
-    const Loss loss = loss_;
+    const T loss = loss_;
     for (int64_t target = 0; target < targets.columns(); ++target) {
       const float* labels = targets.Column(target);
       const float* margins = View<const float>(rows.margins).Column(target);
@@ -82,9 +87,35 @@ class RowObjective final : public Objective {
     }
   }
 
+  void Loss(const Rows& rows, View<float> out) override {
+    if constexpr (kTraits.has_loss) {
+      ForEach(context_, out.rows(), RowValue{loss_, rows.margins, rows.labels, Weights(rows), out});
+    } else {
+      Objective::Loss(rows, out);
+    }
+  }
+
+  // It is public for the kernel's sake.
+  struct RowValue {
+    T loss;
+    View<const float> margins;
+    View<const float> labels;
+    Weights weights;
+    View<float> out;
+
+    GRAFT_HD void operator()(int64_t row) const {
+      float sum = 0;
+      for (int64_t target = 0; target < labels.columns(); ++target) {
+        const float label = labels(row, target);
+        sum += loss.Weight(label) * loss.Value(margins(row, target), label);
+      }
+      out(row) = weights(row) * sum;
+    }
+  };
+
  private:
   Context context_;
-  Loss loss_;
+  T loss_;
 };
 
 }  // namespace graft

@@ -1,7 +1,8 @@
-// Sorts 64-bit keys on the context's device. A GPU's sort is slow to compile, so include this in as
-// few files as you can.
+// Sorts 64-bit keys on the context's device. A GPU's sort is slow to compile, so it is a template,
+// which only the files that call it pay for.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -11,38 +12,47 @@
 #include "graft/sdk/launch.h"
 #include "graft/sdk/maths.h"
 
-#if defined(__CUDACC__)
-#include <cub/device/device_radix_sort.cuh>
+#if GRAFT_GPU
+#include GRAFT_VENDOR_SORTS
 #endif
 
 namespace graft {
 
-// A stable sort, rising, by the bits from `lowest_bit` up. The bits below can carry a row's number.
+// Sorts into rising order. The bits below `lowest_bit` must already rise from key to key, as a
+// row's number does, so a stable sort can skip them.
 // `spare` is working space, which may trade its memory with `keys`.
-inline void Sort(Context context, Buffer<uint64_t>& keys, Buffer<uint64_t>& spare, int lowest_bit);
+template <std::same_as<uint64_t> Key>
+void Sort(Context context, Buffer<Key>& keys, Buffer<Key>& spare, int lowest_bit);
 
-#if defined(__CUDACC__)
+#if GRAFT_GPU
 
-inline void Sort(Context context, Buffer<uint64_t>& keys, Buffer<uint64_t>& spare, int lowest_bit) {
+// Calls a vendor's sort(scratch, bytes) twice: to learn how much scratch it needs, and to sort.
+template <class VendorSort>
+auto WithScratch(Context context, const VendorSort& sort) {
+  BeginLaunches(context.device());
+  size_t bytes = 0;
+  sort(nullptr, bytes);
+  const Buffer<char> scratch(context, Max<int64_t>(bytes, 1));
+  return sort(scratch.data(), bytes);
+}
+
+template <std::same_as<uint64_t> Key>
+void Sort(Context context, Buffer<Key>& keys, Buffer<Key>& spare, int lowest_bit) {
   if (keys.size() == 0) return;
   spare.Resize(keys.size());
-  Check(cudaSetDevice(context.device()));
-  cub::DoubleBuffer<uint64_t> both(keys.data(), spare.data());
-  size_t bytes = 0;
-  const auto sort = [&](void* scratch) {
-    Check(cub::DeviceRadixSort::SortKeys(scratch, bytes, both, keys.size(), lowest_bit, 64,
-                                         StreamOf(context)));
-  };
-  sort(nullptr);  // only sets `bytes`
-  sort(Buffer<char>(context, static_cast<int64_t>(bytes)).data());
-  if (both.Current() != keys.data()) std::swap(keys, spare);
+  const uint64_t* sorted = WithScratch(context, [&](void* scratch, size_t& bytes) {
+    return vendor::SortKeys(scratch, bytes, keys.data(), spare.data(), keys.size(), lowest_bit,
+                            StreamOf(context));
+  });
+  if (sorted != keys.data()) std::swap(keys, spare);
 }
 
 #else
 
 // A radix sort, lowest digit first. Each block counts its digits, learns from all the counts where
 // its keys of each digit go, and moves them there.
-inline void Sort(Context context, Buffer<uint64_t>& keys, Buffer<uint64_t>& spare, int lowest_bit) {
+template <std::same_as<uint64_t> Key>
+void Sort(Context context, Buffer<Key>& keys, Buffer<Key>& spare, int lowest_bit) {
   constexpr int kDigitBits = 11;
   constexpr int64_t kBase = 1 << kDigitBits;
   const int64_t count = keys.size();

@@ -47,7 +47,7 @@ struct Export<T> {
           });
         },
         [](void* self, int32_t ordinal, void** stream) {
-          return Guard([&] { *stream = Self<T>(self).object->Open(ordinal); });
+          return Guard([&] { *stream = Self<T>(self).object->Open(ordinal, *stream); });
         },
         [](void* self, int64_t bytes, int32_t memory, void** pointer) {
           return Guard([&] { *pointer = Self<T>(self).object->Allocate(bytes, memory); });
@@ -76,6 +76,10 @@ template <std::derived_from<Objective> T>
 struct Export<T> {
   std::unique_ptr<T> object;
 
+  static GraftStatus Loss(void* self, const GraftRows* rows, const GraftArray* out) {
+    return Guard([&] { Self<T>(self).object->Loss(*rows, *out); });
+  }
+
   static constexpr int32_t kInterface = GRAFT_OBJECTIVE;
   static const void* Table() {
     static constexpr GraftObjectiveTable kTable{
@@ -89,7 +93,9 @@ struct Export<T> {
         },
         [](void* self, const GraftRows* rows, int64_t round, const GraftGradients* out) {
           return Guard([&] { Self<T>(self).object->Differentiate(*rows, round, *out); });
-        }};
+        },
+        T::kTraits.has_loss ? Loss : nullptr,
+        T::kTraits.surrogate_hessian};
     return &kTable;
   }
 };

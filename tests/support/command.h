@@ -50,6 +50,7 @@ class CommandTest : public testing::Test {
   TempDirectory folder_;
 };
 
+std::string ForShell(const std::filesystem::path& path);
 std::vector<std::string> Lines(const std::string& text);
 void ExpectHolds(const std::string& text, std::initializer_list<std::string> parts);
 

@@ -1,4 +1,4 @@
-#include "tools/command.h"
+#include "support/command.h"
 
 #include <sys/wait.h>
 
@@ -7,15 +7,12 @@
 #include <sstream>
 
 namespace graft::test {
-namespace {
 
 std::string ForShell(const std::filesystem::path& path) {
   std::string quoted = "'";
   for (const char c : path.string()) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
   return quoted + "'";
 }
-
-}  // namespace
 
 Outcome CommandTest::Shell(const std::string& line) const {
   const std::string script = "unset GRAFT_PLUGIN_PATH; cd " + ForShell(folder()) + " && { " + line +

@@ -1,0 +1,18 @@
+// Numbers that are not finite, traced to the objective that gave them.
+#pragma once
+
+#include <span>
+
+#include "graft/context.h"
+#include "graft/registry.h"
+#include "graft/tree_updater.h"
+
+namespace graft {
+
+// Each throws, naming the objective and its plugin, unless all are finite.
+
+void CheckStartingScores(const Component& objective, std::span<const float> scores);
+// Slow: it copies them to the host. Returns if the device itself has failed.
+void CheckDerivatives(const Component& objective, const Round& round, Context context);
+
+}  // namespace graft

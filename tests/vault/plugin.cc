@@ -1,0 +1,92 @@
+// The vault has no objectives or metrics of its own, so the CPU's serve it through staging.
+#include "graft/sdk/plugin.h"
+
+#include "cpu/predictor.h"
+#include "tree/binning/binned_matrix.h"
+#include "tree/hist_updater.h"
+#include "vault/device.h"
+#include "vault/inside.h"
+
+namespace graft::vault {
+namespace {
+
+class Unlocked final : public DMatrix {
+ public:
+  Unlocked(const Inside& inside, DMatrix* locked) : inside_(&inside), locked_(locked) {}
+
+  const MatrixInfo& Info() const override { return locked_->Info(); }
+  Page ReadPage(int64_t index) override { return inside_->Unlock(locked_->ReadPage(index)); }
+
+ private:
+  const Inside* inside_;
+  DMatrix* locked_;
+};
+
+class VaultMatrix final : public DMatrix {
+ public:
+  using Options = tree::BinnedMatrix::Options;
+
+  VaultMatrix(Context context, const Options& options, const MatrixRequest& request)
+      : inside_(context) {
+    Unlocked source(inside_, request.source);
+    bins_.emplace(inside_.context(), options,
+                  MatrixRequest{request.source == nullptr ? nullptr : &source});
+  }
+
+  const MatrixInfo& Info() const override { return bins_->Info(); }
+  Page ReadPage(int64_t index) override {
+    Page page = bins_->ReadPage(index);
+    page.values = inside_.Lock(page.values);
+    return page;
+  }
+  const void* Native(std::string_view layout) const override { return bins_->Native(layout); }
+
+ private:
+  Inside inside_;
+  std::optional<tree::BinnedMatrix> bins_;
+};
+
+class VaultUpdater final : public TreeUpdater {
+ public:
+  using Options = tree::HistUpdater::Options;
+  static constexpr const char* kInput = "binned";
+
+  VaultUpdater(Context context, const Options& options)
+      : inside_(context), updater_(inside_.context(), options) {}
+
+  std::vector<Tree> Update(const Round& round) override {
+    return updater_.Update({round.number, round.data, inside_.Unlock(round.gradients),
+                            inside_.Unlock(round.hessians), inside_.Unlock(round.margins)});
+  }
+
+ private:
+  Inside inside_;
+  tree::HistUpdater updater_;
+};
+
+class VaultPredictor final : public Predictor {
+ public:
+  explicit VaultPredictor(Context context) : inside_(context), predictor_(inside_.context()) {}
+
+  void Load(const Forest& forest) override { predictor_.Load(forest); }
+  void Predict(const Prediction& task) const override {
+    predictor_.Predict({inside_.Unlock(task.page), inside_.Unlock(task.margins), task.accumulate,
+                        task.apply_link});
+  }
+
+ private:
+  Inside inside_;
+  cpu::CpuPredictor predictor_;
+};
+
+}  // namespace
+}  // namespace graft::vault
+
+// Under the names that the GPUs use.
+GRAFT_PLUGIN(plugin) {
+  using namespace graft::vault;
+  plugin.Add<VaultDevice>({.name = "vault", .device = "vault"});
+  plugin.Add<VaultMatrix>({.name = "binned", .device = "vault"});
+  plugin.Add<VaultUpdater>({.name = "grow_gpu_hist", .aliases = "hist,auto", .device = "vault"});
+  plugin.Add<VaultPredictor>({.name = "gpu_predictor", .aliases = "default", .device = "vault"});
+}

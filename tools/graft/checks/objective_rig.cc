@@ -1,0 +1,95 @@
+#include "checks/objective_rig.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <random>
+
+namespace graft::command {
+namespace {
+
+constexpr int kClasses = 3;
+
+std::vector<LabelRange> RangesFor(Labels labels) {
+  if (labels == Labels::kBinary) return {kTwoClasses};
+  if (labels == Labels::kClasses) return {{0, kClasses - 1, true}};
+  return {{-3, 3}, {0.25F, 4}, {0.05F, 0.95F}, {1, 4, true}, kTwoClasses};
+}
+
+std::vector<float> Draw(int64_t count, const LabelRange& range, std::mt19937& random) {
+  std::vector<float> values(count);
+  for (float& value : values)
+    value = range.At(std::uniform_real_distribution<float>(0, 0.999F)(random));
+  return values;
+}
+
+}  // namespace
+
+ObjectiveRig::ObjectiveRig(const Subject& subject, int threads)
+    : runtime_(subject.Open(threads)),
+      table_(Widen(static_cast<const GraftObjectiveTable*>(subject.component.table))),
+      labels_(runtime_.context()),
+      weights_(runtime_.context()),
+      device_margins_(runtime_.context()) {
+  std::optional<std::string> refusal;
+  for (const LabelRange& range : RangesFor(Labels{table_.labels})) {
+    objective_ = runtime_.MakeObjective(subject.component.name, subject.parameters);
+    try {
+      Start(range);
+      return;
+    } catch (const Error& error) {
+      if (!refusal) refusal = error.what();
+    }
+  }
+  throw Error("it starts on none of the labels tried: " + *refusal);
+}
+
+void ObjectiveRig::Start(const LabelRange& range) {
+  const int64_t outputs = table_.labels == GRAFT_LABELS_CLASSES ? kClasses : 1;
+  std::mt19937 random;
+  range_ = range;
+  labels_.Upload(Draw(kRows, range, random));
+  weights_.Upload(Draw(kRows, {0.5F, 2}, random));
+  // A margin that is itself the prediction stays among the labels, where the loss is defined.
+  const bool predicts = table_.link == GRAFT_LINK_IDENTITY && table_.labels == GRAFT_LABELS_REAL;
+  margins_ = Draw(kRows * outputs,
+                  predicts ? LabelRange{range.lowest, range.highest} : LabelRange{-4, 4}, random);
+  start_scores_.assign(outputs, NAN);
+  objective_->Start(RowsAt(margins_), start_scores_);
+}
+
+ObjectiveRig::Slopes ObjectiveRig::Differentiate(const std::vector<float>& margins) {
+  const Buffer<float> gradients = Unwritten(std::ssize(margins));
+  const Buffer<float> hessians = Unwritten(std::ssize(margins));
+  objective_->Differentiate(RowsAt(margins), 0, {ViewOf(gradients), ViewOf(hessians)});
+  return {gradients.Download(), hessians.Download()};
+}
+
+std::vector<float> ObjectiveRig::Losses(const std::vector<float>& margins) {
+  const Buffer<float> losses = Unwritten(kRows);
+  objective_->Loss(RowsAt(margins), ViewOf(losses));
+  return losses.Download();
+}
+
+std::string ObjectiveRig::Where(int64_t item) const {
+  return fmt::format("at margin {:.4g}, label {:.4g} and weight {:.4g}", margins_[item],
+                     labels_.Download()[item % kRows], weights_.Download()[item % kRows]);
+}
+
+View<float> ObjectiveRig::ViewOf(const Buffer<float>& buffer) const {
+  return View<float>::ColumnMajor(buffer.data(), kRows, buffer.size() / kRows,
+                                  runtime_.context().device());
+}
+
+Buffer<float> ObjectiveRig::Unwritten(int64_t count) const {
+  return {runtime_.context(), std::vector<float>(count, NAN)};
+}
+
+Rows ObjectiveRig::RowsAt(const std::vector<float>& margins) {
+  device_margins_.Upload(margins);
+  return {sizeof(Rows), ViewOf(labels_), ViewOf(weights_), ViewOf(device_margins_), table_.link};
+}
+
+}  // namespace graft::command

@@ -1,0 +1,134 @@
+// What is checked of an objective. A row's loss must depend on its own margins alone.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/differences.h"
+#include "checks/objective_rig.h"
+#include "checks/report.h"
+#include "checks/same_bits.h"
+
+namespace graft::command {
+namespace {
+
+constexpr int64_t kRows = ObjectiveRig::kRows;
+
+void RequireFinite(const ObjectiveRig& rig, const std::vector<float>& values, const char* what) {
+  const auto bad = [](float value) { return !std::isfinite(value); };
+  const auto first = std::ranges::find_if(values, bad);
+  if (first == values.end()) return;
+  throw Error(fmt::format("the {} is {} {} ({} of {} are not finite)", what,
+                          std::isnan(*first) ? "NaN, or was not written," : "infinite",
+                          rig.Where(first - values.begin()), std::ranges::count_if(values, bad),
+                          values.size()));
+}
+
+std::string CheckValues(const Subject& subject) {
+  ObjectiveRig rig(subject);
+  for (const float score : rig.start_scores()) {
+    if (!std::isfinite(score))
+      throw Error(fmt::format("the starting score is {}", std::isnan(score) ? "NaN" : "infinite"));
+  }
+  const auto [gradients, hessians] = rig.Differentiate(rig.margins());
+  RequireFinite(rig, gradients, "gradient");
+  RequireFinite(rig, hessians, "Hessian");
+  if (rig.table().loss != nullptr) RequireFinite(rig, rig.Losses(rig.margins()), "loss");
+  return fmt::format("all are finite, on {} rows with labels from {} to {}", kRows,
+                     rig.range().lowest, rig.range().highest);
+}
+
+std::string CheckDeterminism(const Subject& subject) {
+  ObjectiveRig one(subject, 1);
+  ObjectiveRig several(subject, kSeveralThreads);
+  const auto first = one.Differentiate(one.margins());
+  const auto second = several.Differentiate(several.margins());
+  RequireSameBits(several.start_scores(), one.start_scores(), "starting score", "another run's");
+  RequireSameBits(second.gradients, first.gradients, "gradient", "another run's");
+  RequireSameBits(second.hessians, first.hessians, "Hessian", "another run's");
+  return fmt::format("the same bits on 1 and {} threads", kSeveralThreads);
+}
+
+std::vector<float> Output(const std::vector<float>& all, int64_t output) {
+  return {all.begin() + output * kRows, all.begin() + (output + 1) * kRows};
+}
+
+// Of the loss (order 0) or of the gradient (1), as one output's margins move.
+Differences Measure(ObjectiveRig& rig, int order, int64_t output) {
+  const auto function = [&](const std::vector<float>& moved) {
+    std::vector<float> margins = rig.margins();
+    std::ranges::copy(moved, margins.begin() + output * kRows);
+    return order == 0 ? rig.Losses(margins) : Output(rig.Differentiate(margins).gradients, output);
+  };
+  return {function, Output(rig.margins(), output)};
+}
+
+// Holds the gradient (order 1) or the Hessian (2) against differences of the order below.
+std::string RequireDerivative(ObjectiveRig& rig, int order) {
+  constexpr float kHessianFloor = 1e-3F;  // that a loss may give where it is flat or concave
+  const auto slopes = rig.Differentiate(rig.margins());
+  const char* what = order == 1 ? "gradient" : "Hessian";
+  const char* of = order == 1 ? "loss" : "gradient";
+  for (int64_t output = 0; output < std::ssize(rig.start_scores()); ++output) {
+    const Differences measured = Measure(rig, order - 1, output);
+    const std::vector<float> claims =
+        Output(order == 1 ? slopes.gradients : slopes.hessians, output);
+    std::vector<int64_t> wrong;
+    for (int64_t row = 0; row < kRows; ++row) {
+      const bool floored = order == 2 && claims[row] >= 0 && claims[row] <= kHessianFloor &&
+                           measured.Slope(row) <= claims[row];
+      if (!floored && !measured.Allows(row, claims[row])) wrong.push_back(row);
+    }
+    if (wrong.empty()) continue;
+    const int64_t worst = std::ranges::max(
+        wrong, {}, [&](int64_t row) { return std::abs(claims[row] - measured.Slope(row)); });
+    const bool mirrored =
+        std::ranges::all_of(wrong, [&](int64_t row) { return measured.Allows(row, -claims[row]); });
+    throw Error(fmt::format(
+        "the {} {}: {} it is {:.4g}, but the {}'s slope is {:.4g} ({} of {} rows){}", what,
+        mirrored ? "has the wrong sign" : "is wrong", rig.Where(output * kRows + worst),
+        claims[worst], of, measured.Slope(worst), wrong.size(), kRows,
+        order == 2 && !mirrored ? "; if that is meant, set the trait surrogate_hessian" : ""));
+  }
+  return fmt::format("it matches finite differences of the {}", of);
+}
+
+std::string CheckGradient(const Subject& subject) {
+  ObjectiveRig rig(subject);
+  if (rig.table().loss != nullptr) return RequireDerivative(rig, 1);
+  // Any loss with a minimum curves upward on the whole.
+  const Differences measured = Measure(rig, 1, 0);
+  double curvature = 0;
+  for (int64_t row = 0; row < kRows; ++row) curvature += measured.Slope(row);
+  if (curvature < 0) throw Error("the gradient has the wrong sign: it falls as the margin rises");
+  throw Skipped{"its sign is right, but the objective gives no loss to hold it against"};
+}
+
+std::string CheckHessian(const Subject& subject) {
+  ObjectiveRig rig(subject);
+  if (rig.table().surrogate_hessian == 0) return RequireDerivative(rig, 2);
+  const std::vector<float> hessians = rig.Differentiate(rig.margins()).hessians;
+  const auto least = std::ranges::min_element(hessians);
+  if (*least < 0) {
+    throw Error(fmt::format("the Hessian has the wrong sign: {} it is {:.4g}",
+                            rig.Where(least - hessians.begin()), *least));
+  }
+  return "it is declared a surrogate, and is never negative";
+}
+
+std::string CheckTraining(const Subject& subject) {
+  const Shape shape{.labels = ObjectiveRig(subject).range(), .weighted = true};
+  return subject.RequireCpuBytes(shape, {{"objective", subject.component.name}});
+}
+
+}  // namespace
+
+std::vector<Step> ObjectiveSteps() {
+  return {{"values", CheckValues},
+          {"determinism", CheckDeterminism},
+          {"gradient", CheckGradient},
+          {"Hessian", CheckHessian},
+          {"training", CheckTraining}};
+}
+
+}  // namespace graft::command

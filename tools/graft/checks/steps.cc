@@ -1,0 +1,139 @@
+// What is checked of each interface but the objective's.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "checks/report.h"
+#include "checks/subject.h"
+#include "graft/dataset.h"
+
+namespace graft::command {
+namespace {
+
+// Training gives each value to every component that declares its name.
+std::string SharedNames(const Subject& subject) {
+  std::string text;
+  const auto compare = [&](std::span<const GraftParameter> others, const char* owner) {
+    for (const GraftParameter& own :
+         std::span(subject.component.parameters, subject.component.parameter_count)) {
+      const auto same = [&](const GraftParameter& other) {
+        return std::strcmp(own.name, other.name) == 0;
+      };
+      if (std::ranges::any_of(others, same))
+        text += fmt::format("; note that {}= also sets {}'s", own.name, owner);
+    }
+  };
+  compare(TrainingParameters(), "the core");
+  for (const Component* other : subject.host.registry->Components("cpu")) {
+    if (other->interface_id == subject.component.interface_id) continue;
+    compare(std::span(other->parameters, other->parameter_count), other->name);
+  }
+  return text;
+}
+
+// Configuring from the saved text also holds each default against its own range.
+std::string CheckConfiguration(const Subject& subject) {
+  const std::string saved = ToJson(Configure(subject.component, subject.parameters));
+  const std::string again =
+      ToJson(Configure(subject.component, ConfigurationFromJson(saved).parameters));
+  if (again != saved) throw Error(fmt::format("{} came back as {}", saved, again));
+  return fmt::format("{} parameter(s) survive saving and loading{}",
+                     subject.component.parameter_count, SharedNames(subject));
+}
+
+std::string CheckMetric(const Subject& subject) {
+  const std::pair<const char*, LabelRange> kTasks[] = {{"binary:logistic", kTwoClasses},
+                                                       {"reg:squarederror", {1, 5}},
+                                                       {"multi:softprob", {0, 2, true}}};
+  std::string refusals;
+  for (const auto& [objective, labels] : kTasks) {
+    const Shape shape{.rows = 50'000, .columns = 4, .labels = labels, .weighted = true};
+    const Parameters use{{"objective", objective}, {"eval_metric", subject.component.name}};
+    double score = 0;
+    try {
+      score = subject.Train(shape, use).scores.back();
+    } catch (const Error& error) {
+      refusals += fmt::format("; under {}: {}", objective, error.what());
+      continue;
+    }
+    if (!std::isfinite(score))
+      throw Error(fmt::format("under {} the score is {}", objective, score));
+    return subject.RequireCpuBytes(shape, use);
+  }
+  throw Error("it scores nothing" + refusals);
+}
+
+// With every kind of split, and several outputs.
+constexpr Shape kVaried{.rows = 5000, .labels = {0, 2, true}, .categories = 20, .missing = 0.1F};
+
+std::string CheckUpdater(const Subject& subject) {
+  const Parameters use{{"objective", "multi:softprob"}, {"updater", subject.component.name}};
+  const Trial trial = subject.Train(kVaried, use, kSeveralThreads);
+  if (!(trial.scores.back() < trial.scores.front())) {
+    throw Error(fmt::format("the loss went from {} to {}, and should fall", trial.scores.front(),
+                            trial.scores.back()));
+  }
+  return RequireSame(subject.Train(kVaried, use, 1), trial, "another run's");
+}
+
+std::string CheckPredictor(const Subject& subject) {
+  Shape shape = kVaried;
+  std::string seen;
+  for (const bool sparse : {false, true}) {
+    shape.sparse = sparse;
+    const Trial trial = subject.Train(
+        shape, {{"objective", "multi:softprob"}, {"predictor", subject.component.name}});
+    Host built_in = subject.host;
+    built_in.registry = std::make_shared<Registry>();
+    seen = RequireSame(trial, RunTrial(shape, {{"objective", "multi:softprob"}}, built_in),
+                       "the CPU's");
+  }
+  return seen;
+}
+
+// Only its author has a file of its format.
+std::string CheckMatrix(const Subject& subject) {
+  if (*subject.component.aliases == '.' && *subject.component.device != '\0') {
+    throw Error("a reader must serve any device: register it with .device = \"\"");
+  }
+  const Runtime runtime = subject.Open();
+  try {
+    runtime.MakeMatrix(subject.component.name, {.path = "/no/such/file"}, subject.parameters);
+  } catch (const Error& error) {
+    return fmt::format("it is refused: {}", error.what());
+  }
+  throw Error("it made a matrix from a file that does not exist");
+}
+
+std::string CheckOpens(const Subject& subject) {
+  return fmt::format("{}; `graft check-device` tests the rest", subject.Open().description());
+}
+
+std::vector<Step> OwnSteps(int32_t interface_id) {
+  switch (interface_id) {
+    case GRAFT_OBJECTIVE:
+      return ObjectiveSteps();
+    case GRAFT_METRIC:
+      return {{"determinism", CheckMetric}};
+    case GRAFT_UPDATER:
+      return {{"determinism", CheckUpdater}};
+    case GRAFT_PREDICTOR:
+      return {{"predictions", CheckPredictor}};
+    case GRAFT_MATRIX:
+      return {{"absent file", CheckMatrix}};
+    default:
+      return {{"opening", CheckOpens}};
+  }
+}
+
+}  // namespace
+
+std::vector<Step> StepsFor(int32_t interface_id) {
+  std::vector<Step> steps = OwnSteps(interface_id);
+  steps.insert(steps.begin(), {"configuration", CheckConfiguration});
+  return steps;
+}
+
+}  // namespace graft::command
