@@ -10,6 +10,8 @@ target_compile_options(graft_sdk INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-trapping-math;-fno-math-errno>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda>"
+  # Else a forgotten GRAFT_HD is a warning, and the kernel silently computes nothing.
+  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call>"
   "$<$<COMPILE_LANGUAGE:HIP>:-ffp-contract=off;-fno-gpu-flush-denormals-to-zero>"
   "$<$<COMPILE_LANGUAGE:HIP>:-fhip-fp32-correctly-rounded-divide-sqrt>")
 

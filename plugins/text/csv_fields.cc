@@ -137,14 +137,15 @@ std::vector<Field> ChooseFields(const TextFile& file, std::span<const std::strin
                 "column {} has no name (name it or remove it; the header must be the first line)",
                 i + 1);
     }
-    fields.push_back({header[i], role, i, role == Role::kCategory});
+    Field& field = fields.emplace_back(Field{header[i], role, i});
+    field.strings = field.IsText();
   }
   if (std::ranges::count(fields, Role::kWeight, &Field::role) > 1) {
     file.Fail(file.text().data(), "several columns are given as the weights (choose one)");
   }
   std::ranges::stable_sort(fields, {}, [&](const Field& field) {
     if (field.IsFeature()) return std::pair(0, size_t{0});
-    return std::pair(field.role == Role::kLabel ? 1 : 2, choices[field.position].use);
+    return std::pair(field.IsLabel() ? 1 : 2, choices[field.position].use);
   });
   return fields;
 }
@@ -152,17 +153,17 @@ std::vector<Field> ChooseFields(const TextFile& file, std::span<const std::strin
 void RejectCell(const TextFile& file, const Field& field, const Cell& cell) {
   if (!field.IsFeature() && SpellsMissing(cell.text)) {
     file.Fail(cell.at, "column {}: the {} is {} (fill it in, or remove the row)", Quote(field.name),
-              field.role == Role::kLabel ? "label" : "weight",
+              field.IsLabel() ? "label" : "weight",
               cell.text.empty() ? "empty" : "missing: " + Quote(cell.text));
   }
   file.Fail(cell.at, "column {}: {} is not a number ({}{})", Quote(field.name), Quote(cell.text),
             IsFormattedNumber(cell.text) ? "write numbers plainly, as in -1234.5" : "fix the cell",
-            field.role == Role::kFeature ? ", or pass " + CategoricalOption(field.name) : "");
+            field.MayHoldStrings() ? ", or pass " + CategoricalOption(field.name) : "");
 }
 
 void CheckWords(const Context& context, const TextFile& file, const Field& field,
                 std::span<const Word> words) {
-  if (const Word* stray = field.role == Role::kCategory ? nullptr : FindStray(words)) {
+  if (const Word* stray = field.IsText() ? nullptr : FindStray(words)) {
     RejectCell(file, field, {stray->text, stray->first});
   }
   for (const Word& word : words) {

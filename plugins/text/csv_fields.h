@@ -23,7 +23,10 @@ struct Field {
   std::vector<std::string> words = {};  // if words: the distinct ones, sorted
   View<float> values = {};              // rows x 1: each number, or word's index; NaN if missing
 
-  bool IsFeature() const { return role != Role::kLabel && role != Role::kWeight; }
+  bool IsLabel() const { return role == Role::kLabel || role == Role::kClass; }
+  // Whether the request says that its cells are words, whatever they look like.
+  bool IsText() const { return role == Role::kCategory || role == Role::kClass; }
+  bool IsFeature() const { return !IsLabel() && role != Role::kWeight; }
   bool MayHoldStrings() const { return role != Role::kNumber && role != Role::kWeight; }
 };
 

@@ -28,7 +28,7 @@ CsvMatrix::CsvMatrix(const Context& context, const MatrixRequest& request) {
     }
     return block;
   };
-  const int64_t targets = std::ranges::count(fields, Role::kLabel, &Field::role);
+  const int64_t targets = std::ranges::count_if(fields, &Field::IsLabel);
   features_ = place(std::ranges::count_if(fields, &Field::IsFeature));
   if (targets > 0) info_.labels = place(targets);
   if (placed < std::ssize(fields)) info_.weights = place(1);

@@ -11,15 +11,6 @@ float Saturate(double value) {
   return static_cast<float>(std::clamp(value, -kMost, kMost)) + 0.0F;  // never -0
 }
 
-void AppendLeaf(Tree& tree) {
-  tree.left.push_back(-1);
-  tree.right.push_back(-1);
-  tree.feature.push_back(0);
-  tree.threshold.push_back(0);
-  tree.missing_left.push_back(0);
-  tree.gain.push_back(0);
-}
-
 // Makes the last node a split.
 void SetSplit(Tree& tree, const GrowingNode& node, int32_t left, const Bins& bins) {
   const BinnedColumn& column = bins.columns[node.split.column];
@@ -34,6 +25,7 @@ void SetSplit(Tree& tree, const GrowingNode& node, int32_t left, const Bins& bin
   for (int32_t bin = 0; bin < column.value_bins(); ++bin) {
     if (!HasBin(node.left_bins.data(), bin)) tree.categories.push_back(bin);
   }
+  tree.category_offsets.back() = std::ssize(tree.categories);
 }
 
 }  // namespace
@@ -53,24 +45,23 @@ FinishedTree Finish(const Nodes& nodes, std::span<const int32_t> turns, std::vec
   }
 
   const Penalties penalties(options, scale);
-  const bool too_light = turns.empty() && static_cast<double>(sums[0].h) < penalties.least();
   FinishedTree result{{}, std::vector<float>(nodes.size())};
   Tree& tree = result.tree;
   for (const int32_t index : order) {
     const GrowingNode& node = nodes[index];
-    const double weight = too_light ? 0 : penalties.Weight(sums[index]) * (scale.h / scale.g);
-    AppendLeaf(tree);
-    tree.cover.push_back(Saturate(static_cast<double>(sums[index].h) / scale.h));
-    if (model_left[index] < 0) {
-      tree.values.push_back(result.node_values[index] = Saturate(options.eta * weight));
-    } else {
-      const double gain = penalties.Score(sums[node.left]) + penalties.Score(sums[node.left + 1]) -
-                          penalties.Score(sums[index]);
-      tree.values.push_back(Saturate(weight));
-      tree.gain.back() = Saturate(gain * (scale.h / (scale.g * scale.g)));
-      SetSplit(tree, node, model_left[index], bins);
+    const double weight =
+        sums[index].h == 0 ? 0 : penalties.Weight(sums[index]) * (scale.h / scale.g);
+    const bool leaf = model_left[index] < 0;
+    tree.AddLeaf(Saturate(leaf ? options.eta * weight : weight),
+                 Saturate(static_cast<double>(sums[index].h) / scale.h));
+    if (leaf) {
+      result.node_values[index] = tree.values.back();
+      continue;
     }
-    tree.category_offsets.push_back(std::ssize(tree.categories));
+    const double gain = penalties.Score(sums[node.left]) + penalties.Score(sums[node.left + 1]) -
+                        penalties.Score(sums[index]);
+    tree.gain.back() = Saturate(gain * (scale.h / (scale.g * scale.g)));
+    SetSplit(tree, node, model_left[index], bins);
   }
 
   for (int32_t index = 0; index < std::ssize(nodes); ++index) {

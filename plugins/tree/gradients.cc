@@ -9,6 +9,10 @@ namespace {
 constexpr int64_t kLeastNarrowRows = 4096;
 // Narrow sums must leave the typical value kNarrowBits - kMostSpread bits.
 constexpr int64_t kMostSpread = 10;
+// Nor may they leave more than one row in kLightShare a Hessian of under kLightUnits, as they would
+// a minority of light rows, which the typical value does not show.
+constexpr int64_t kLightUnits = 4;
+constexpr int64_t kLightShare = 64;
 
 // The binary exponents of some values, biased so that zero and subnormal values have 0.
 struct Spread {
@@ -46,10 +50,12 @@ struct Sampled {
   int64_t g = 0;
   int64_t h = 0;
   int64_t rows = 0;
+  int64_t light_rows = 0;  // sampled or not
   GRAFT_HD void Merge(const Sampled& other) {
     g += other.g;
     h += other.h;
     rows += other.rows;
+    light_rows += other.light_rows;
   }
 };
 
@@ -70,7 +76,8 @@ Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs)
     pairs[row].g = static_cast<Integer>(units.g);
     pairs[row].h = static_cast<Integer>(units.h);
     const int64_t mask = from.sample.Has(static_cast<uint32_t>(row)) ? -1 : 0;
-    return Sampled{units.g & mask, units.h & mask, -mask};
+    const bool light = static_cast<uint64_t>(units.h - 1) < kLightUnits - 1;
+    return Sampled{units.g & mask, units.h & mask, -mask, light ? 1 : 0};
   });
 }
 
@@ -86,21 +93,25 @@ Gradients GradientRounder::Round(const graft::Round& round, int32_t output,
   result.sample = Subset::WithChance(key, options.subsample);
 
   const auto [g, h] = Measure(context_, result.g, result.h, rows);
-  const bool wide = options.gradient_width == "auto"
-                        ? rows < kLeastNarrowRows || g.NeedsWide() || h.NeedsWide()
+  const bool automatic = options.gradient_width == "auto";
+  bool wide = automatic ? rows < kLeastNarrowRows || g.NeedsWide() || h.NeedsWide()
                         : options.gradient_width == "wide";
   result.wide_scale = Scale::Fit(g.exponent(), h.exponent(), WideBits(rows));
-  result.scale = wide ? result.wide_scale : Scale::Fit(g.exponent(), h.exponent(), kNarrowBits);
 
   Sampled sampled;
+  if (!wide) {
+    narrow_.Resize(rows);
+    result.scale = Scale::Fit(g.exponent(), h.exponent(), kNarrowBits);
+    sampled = Store(context_, result, rows, narrow_.data());
+    wide = automatic && sampled.light_rows * kLightShare > rows;
+  }
   if (wide) {
     wide_.Resize(rows);
-    result.wide = wide_.data();
+    result.scale = result.wide_scale;
     sampled = Store(context_, result, rows, wide_.data());
+    result.wide = wide_.data();
   } else {
-    narrow_.Resize(rows);
     result.narrow = narrow_.data();
-    sampled = Store(context_, result, rows, narrow_.data());
   }
   result.sampled_rows = sampled.rows;
   result.total = {sampled.g, sampled.h};

@@ -18,6 +18,7 @@ class HistUpdater : public TreeUpdater {
  public:
   using Options = GrowthOptions;
   static constexpr const char* kInput = "binned";
+  static constexpr bool kChecksGradients = true;
 
   HistUpdater(Context context, Options options)
       : context_(context), options_(std::move(options)), rounder_(context) {}

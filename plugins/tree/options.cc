@@ -26,7 +26,8 @@ void GrowthOptions::Declare(Declarations& declare) {
   declare(max_cat_to_onehot, "max_cat_to_onehot",
           "A column with fewer categories than this splits off one at a time.")
       .AtLeast(1);
-  declare(max_cat_threshold, "max_cat_threshold", "The most categories that a split sends right.")
+  declare(max_cat_threshold, "max_cat_threshold",
+          "A split by partition sends fewer categories than this right.")
       .AtLeast(1);
   declare(gradient_width, "gradient_width",
           "The precision of the split search; auto is narrow unless the gradients need wide.")

@@ -123,7 +123,7 @@ class ColumnSearch {
   GRAFT_HD void TryRuns(SplitKind kind, int32_t count, const uint64_t* end, int32_t step) {
     const auto bin = [&](int32_t place) { return static_cast<int32_t>(end[place * step]); };
     Accumulate(
-        Min(count, rules_.max_cat_threshold), [&](int32_t place) { return bins_[bin(place)]; },
+        Min(count, rules_.max_cat_threshold - 1), [&](int32_t place) { return bins_[bin(place)]; },
         [&](int32_t place, Sums right) { Try(kind, bin(place), total_ - missing_ - right); });
   }
 

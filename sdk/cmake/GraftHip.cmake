@@ -68,5 +68,8 @@ endforeach()
 
 list(JOIN CMAKE_HIP_ARCHITECTURES "," GRAFT_HIP_CARDS)
 set(GRAFT_hip_EXTENSION hip)
-set(GRAFT_hip_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-idirafter${GRAFT_ROCPRIM_INCLUDE_DIR}>")
+if(NOT GRAFT_ROCPRIM_INCLUDE_DIR STREQUAL "/usr/include")
+  # Ahead of any other HIP that the system has.
+  set(GRAFT_hip_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-isystem${GRAFT_ROCPRIM_INCLUDE_DIR}>")
+endif()
 list(APPEND GRAFT_DEVICES hip)

@@ -1,5 +1,6 @@
 # Plugins that are wrong on purpose.
 graft_add_plugin(faulty DEVICES cpu SOURCES faulty.cc)
+graft_add_plugin(losses DEVICES cpu SOURCES losses.cc)
 graft_add_plugin(future DEVICES any SOURCES future.c)
 
 # It needs a library that is on no search path.

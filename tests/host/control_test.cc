@@ -26,6 +26,23 @@ struct Bias : RowScore {
   double operator()(float predicted, float label) const { return predicted - label; }
 };
 
+struct Picky : Shifted {
+  static bool Accepts(float label) { return label < 4; }
+  static constexpr const char* kAccepted = "below 4";
+};
+
+struct Logit : Shifted {
+  static constexpr ObjectiveTraits kTraits{Link::kLogistic, Labels::kBinary};
+  static float StartScore(float /*mean_label*/) { return -0.5F; }
+};
+
+// It never looks at the gradients.
+struct Idle : TreeUpdater {
+  static constexpr const char* kInput = "";
+  explicit Idle(Context /*context*/) {}
+  std::vector<Tree> Update(const Round& /*round*/) override { return {}; }
+};
+
 class Control : public TrainingTest {
  protected:
   Control() {
@@ -83,6 +100,19 @@ TEST_P(Control, GetsAnErrorThatNamesAFailingPluginAndGoesOn) {
   EXPECT_THAT(train("nan"), FailsWith("objective faulty", "row 1", "nan", "[faulty.cpu.so]"));
   EXPECT_THAT(train("start"), FailsWith("objective faulty", "starting score", "[faulty.cpu.so]"));
   EXPECT_THAT(Fit(pair_, "objective=faulty"), AreNear({3, 5}));
+}
+
+TEST_P(Control, GetsThatErrorUnderAnyUpdater) {
+  host_.registry->Add(MakeComponent<Idle>({.name = "idle", .device = ""}));
+  EXPECT_THAT([&] { Train(pair_, "objective=faulty fault=nan updater=idle"); },
+              FailsWith("objective faulty", "not finite"));
+}
+
+TEST_P(Control, IsToldOfALabelOrAStartingScoreThatALossCannotHave) {
+  host_.registry->Add(MakeComponent<RowObjective<Logit>>({.name = "logit"}));
+  host_.registry->Add(MakeComponent<RowObjective<Picky>>({.name = "picky"}));
+  EXPECT_THAT([&] { Train(pair_, "objective=picky"); }, FailsWith("row 1 is 5", "below 4"));
+  EXPECT_THAT([&] { Train(pair_, "objective=logit"); }, FailsWith("-0.5", "a probability [logit]"));
 }
 
 TEST_P(Control, CancelsFromAnotherThreadAndMayThenGoOn) {

@@ -131,6 +131,8 @@ TEST_P(Lending, RefusesAnAllocatorThatCannotWork) {
   alignas(64) char bytes[2]{};
   resources.allocate = [&](int64_t, void*) { return &bytes[1]; };
   EXPECT_THAT([&] { Train(table_, ""); }, FailsWith("align", "64"));
+  host_.lend = [](std::string_view, int32_t) -> DeviceResources { throw std::range_error("mine"); };
+  EXPECT_THAT([&] { Train(table_, ""); }, FailsWith("would not lend", "mine"));
 }
 
 TEST_P(Lending, NeverHoldsAllOfALargeSparseMatrixBesideItsBins) {

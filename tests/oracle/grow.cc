@@ -36,6 +36,13 @@ bool SpreadsWidely(std::span<const float> values) {
   return excess > 0;
 }
 
+// Whether over one row in 64 has a Hessian that is positive, but under four narrow units.
+bool HasLightMinority(std::span<const float> hessians) {
+  const double limit = std::ldexp(3.5, HighestExponent(hessians) - (tree::kNarrowBits - 1));
+  return 64 * std::ranges::count_if(hessians, [&](float h) { return h > 0 && h < limit; }) >
+         std::ssize(hessians);
+}
+
 std::vector<int32_t> Keep(std::vector<int32_t> features, double share, uint64_t key) {
   std::ranges::sort(features, {}, [&](int32_t feature) { return tree::Draw(key, feature); });
   features.resize(std::max<size_t>(1, static_cast<float>(share * std::ssize(features))));
@@ -194,7 +201,7 @@ class Grower {
       split = {.feature = index, .heavy_end = heavy_end};
       Sums right;
       for (const int32_t category : categories) {
-        if (std::ssize(split.categories) == options_.max_cat_threshold) break;
+        if (std::ssize(split.categories) + 1 == options_.max_cat_threshold) break;
         split.categories.push_back(category);
         offer(category, right += bins[category]);
       }
@@ -220,8 +227,7 @@ class Grower {
     const Penalties penalties(options_, wide_);
     const Sums total = Total(node, wide_);
     const bool leaf = node.left < 0;
-    const bool light = nodes_.size() == 1 && static_cast<double>(total.h) < penalties.least();
-    const double weight = light ? 0 : penalties.Weight(total) * (wide_.h / wide_.g);
+    const double weight = total.h == 0 ? 0 : penalties.Weight(total) * (wide_.h / wide_.g);
     const double gain = leaf ? 0
                              : penalties.Score(Total(nodes_[node.left], wide_)) +
                                    penalties.Score(Total(nodes_[node.left + 1], wide_)) -
@@ -258,7 +264,7 @@ class Grower {
 bool IsWide(const Task& task) {
   if (task.options.gradient_width != "auto") return task.options.gradient_width == "wide";
   return task.gradients.size() < 4096 || SpreadsWidely(task.gradients) ||
-         SpreadsWidely(task.hessians);
+         SpreadsWidely(task.hessians) || HasLightMinority(task.hessians);
 }
 
 Tree Grow(const Task& task) { return Grower(task).Grow(); }

@@ -1,4 +1,6 @@
 // `graft check-plugin` and `graft check-device`.
+#include <map>
+
 #include "support/command.h"
 #include "support/devices.h"
 
@@ -44,6 +46,23 @@ TEST_F(CheckPlugin, ReportsADerivativeThatIsSlightlyOrRarelyWrong) {
   EXPECT_THAT(Report("scale"), ContainsRegex("the gradient is wrong: at margin .*, label "));
   EXPECT_THAT(Report("tail"), HasSubstr("the gradient is wrong"));
   EXPECT_THAT(Report("hessian"), ContainsRegex("the Hessian is wrong.*surrogate_hessian"));
+}
+
+TEST_F(CheckPlugin, TellsRealLossesFromTheirUsualMistakes) {
+  std::map<std::string, std::string> reports;
+  std::string name;
+  for (const std::string& line :
+       Lines(Graft("check-plugin " + ForShell(FaultyPlugin("losses.cpu.so"))).out)) {
+    if (line.starts_with("objective ")) name = line.substr(line.find(' ') + 1);
+    reports[name] += line + "\n";
+  }
+  for (const char* right : {"poisson", "huber"})
+    EXPECT_THAT(reports[right], ContainsRegex("ok +training"));
+  EXPECT_THAT(reports["huber"], HasSubstr("reg_alpha= also sets grow_quantile_histmaker's"));
+  EXPECT_THAT(reports["unchecked"], ContainsRegex("FAILED .*from -3 to 3.*Accepts"));
+  EXPECT_THAT(reports["wrong_tail"], HasSubstr("the gradient has the wrong sign"));
+  EXPECT_THAT(reports["likelihood"], HasSubstr("the gradient has the wrong sign"));
+  EXPECT_THAT(reports["flat"], HasSubstr("no tree splits"));
 }
 
 TEST_F(CheckPlugin, ReportsANaN) {

@@ -7,6 +7,38 @@ namespace {
 
 using Columns = CommandTest;
 
+TEST_F(Columns, ClassesThatLookLikeNumbersKeepTheirNamesWhenToldTo) {
+  const std::string train = "train train.csv --label y --model model.json objective=multi:softprob";
+  Write("train.csv", "x,y\n1,20240101\n2,20240103\n3,20240105\n");
+  ExpectError(train, {"train.csv", "merged", "--categorical"});
+  Output(train + " --categorical y --valid train.csv");
+  EXPECT_EQ(Lines(Output("predict train.csv --model model.json"))[0], "20240101,20240103,20240105");
+  Write("test.csv", "x,y\n1,20240104\n");
+  ExpectError("eval test.csv --model model.json", {"\"20240104\"", "never saw"});
+
+  Write("train.csv", "x,y\n1,01\n2,1\n3,2\n4,3+\n");
+  ExpectError(train, {"\"3+\"", "--categorical y"});
+  Output(train + " --categorical y" + kFit);
+  EXPECT_EQ(Lines(Output("predict train.csv --model model.json"))[0], "01,1,2,3+");
+  Write("test.csv", "x,y\n1,01\n2,1\n3,2.0\n4,3+\n");
+  EXPECT_EQ(Output("eval test.csv --model model.json eval_metric=merror"), "merror 0\n");
+}
+
+TEST_F(Columns, OfASparseFileBeyondTheModelsAreIgnoredWithAWarning) {
+  Fit("x,y\n1,2\n2,8\n");
+  Write("test.svm", "0 0:2 5:1\n");
+  ExpectPredictions("test.svm", {8});
+  ExpectHolds(Graft("predict test.svm --model model.json").err, {"warning", "6 columns", "has 1"});
+  ExpectError("train test.svm --label y --model other.json", {"no names", "--label"});
+}
+
+TEST_F(Columns, ABadLabelIsReportedWithItsFileAndTheRowsThatAreCounted) {
+  Write("train.csv", "x,y,w\n1,0,0\n2,0,1\n3,1,1\n4,5,1\n");
+  const std::string train = "train train.csv --label y --model m.json objective=binary:logistic";
+  ExpectError(train, {"train.csv: the label of row 3 is 5"});
+  ExpectError(train + " --weight w", {"train.csv without its rows of weight zero", "row 2 is 5"});
+}
+
 TEST_F(Columns, AStoredZeroIsAValueAndAnAbsentOrEmptyCellIsMissing) {
   Fit("x,y\n-3,1\n0,2\n3,3\n,9\n");
   Write("test.svm", "0 0:0\n0\n");

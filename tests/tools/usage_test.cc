@@ -75,7 +75,7 @@ TEST_F(Mistake, InAColumnsUseIsNamed) {
   ExpectError("train train.csv --model model.json", {"train.csv", "--label"});
   ExpectError("train train.csv --model model.json --label z", {"train.csv", "\"z\""});
   ExpectError(train_ + "--weight y", {"--weight y"});
-  ExpectError(train_ + "--categorical y", {"--label y"});
+  ExpectError(train_ + "--categorical x --weight x", {"--weight x"});
   Write("train.svm", "1 0:1\n");
   ExpectError("train train.svm --model model.json --weight w", {"train.svm", "\"w\"", "weights"});
   ExpectError("train train.svm --model model.json --categorical 0", {"train.svm", "--categorical"});

@@ -93,6 +93,8 @@ TEST_F(Train, ReadsLibsvmByExtensionOrByFormatWithNoLabelOption) {
   Output("train train.txt --format libsvm --model other.json" + kFit);
   EXPECT_EQ(Read("model.json"), Read("other.json"));
   ExpectPredictions("train.txt --format libsvm", {2, 8});
+  Write("TRAIN.SVM", Read("train.svm"));
+  ExpectPredictions("TRAIN.SVM", {2, 8});
   EXPECT_EQ(Output("eval train.svm --model model.json"), "rmse 0\n");
 }
 

@@ -62,6 +62,7 @@ TEST_P(Parameter, MinChildWeightIsTheLeastHessianOfAChild) {
   EXPECT_THAT(Fit(table, "min_child_weight=1"), AreNear({0, 8, 8, 8}));
   EXPECT_THAT(Fit(table, "min_child_weight=2"), AreNear({4, 4, 8, 8}));
   EXPECT_THAT(Fit(table, "min_child_weight=2.1"), AreNear({6, 6, 6, 6}));
+  EXPECT_THAT(Fit(table, "min_child_weight=99 base_score=0"), AreNear({6, 6, 6, 6}));  // no child
   table.weights = {2, 1, 1, 1};
   EXPECT_THAT(Fit(table, "min_child_weight=2"), AreNear({0, 8, 8, 8}));
 }
@@ -91,11 +92,12 @@ TEST_P(Parameter, MaxCatToOnehotIsTheFewestCategoriesThatArePartitioned) {
   EXPECT_THAT(Fit(table, "max_depth=1 max_cat_to_onehot=5"), AreNear({0, 7, 7, 7}));
 }
 
-TEST_P(Parameter, MaxCatThresholdIsTheMostCategoriesThatGoRight) {
+TEST_P(Parameter, MaxCatThresholdIsOneMoreThanTheCategoriesThatGoRight) {
   const Table table = Categories({0, 12, 1, 11, 2, 7});
-  EXPECT_THAT(Fit(table, "max_depth=1 max_cat_threshold=3"), AreNear({1, 10, 1, 10, 1, 10}));
-  const Tree tree = Train(table, kFit + "max_depth=1 max_cat_threshold=2").trees[0];
+  EXPECT_THAT(Fit(table, "max_depth=1 max_cat_threshold=4"), AreNear({1, 10, 1, 10, 1, 10}));
+  const Tree tree = Train(table, kFit + "max_depth=1 max_cat_threshold=3").trees[0];
   EXPECT_THAT(tree.categories, ElementsAre(1, 3));
+  EXPECT_EQ(Train(table, kFit + "max_cat_threshold=1").trees[0].nodes(), 1);
 }
 
 TEST_P(Parameter, BaseScoreIsWhereEveryRowStarts) {

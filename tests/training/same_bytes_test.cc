@@ -245,7 +245,7 @@ TEST_P(SameBytes, WithCategoriesUnderEachLimit) {
   const Table table = Generate({.kinds = {{.count = 2, .values = 2, .categorical = true},
                                           {.values = 40, .categorical = true, .missing = 0.1},
                                           {.values = 2100, .categorical = true}}});
-  for (const char* limit : {"max_cat_threshold=1", "max_cat_threshold=3", "max_cat_threshold=5000",
+  for (const char* limit : {"max_cat_threshold=2", "max_cat_threshold=3", "max_cat_threshold=5000",
                             "max_cat_to_onehot=1", "min_child_weight=4 alpha=1 subsample=0.7"}) {
     Check(table, limit + std::string(" max_depth=4"), {.rounds = 2});
   }
@@ -394,6 +394,15 @@ TEST_P(SameBytes, InARunThatChangesWidth) {
   EXPECT_THAT(plain.wide, testing::ElementsAre(true, false, false));
   EXPECT_FALSE(Train(table, settings + "gradient_width=wide", 3).trees == plain.trees);
   EXPECT_FALSE(Train(table, settings + "gradient_width=narrow", 3).trees == plain.trees);
+}
+
+TEST_P(SameBytes, WhereAMinorityOfLightRowsNeedsWideSums) {
+  Table table = Generate({.rows = 6400});
+  for (const int light : {100, 101}) {
+    table.weights.assign(table.rows(), 1e4);
+    std::fill_n(table.weights.begin(), light, 1);
+    EXPECT_THAT(Check(table, "gradient_width=auto").wide, testing::Each(light > 100));
+  }
 }
 
 TEST_P(SameBytes, OnTensOfThousandsOfRows) {

@@ -50,6 +50,7 @@ class VaultUpdater final : public TreeUpdater {
  public:
   using Options = tree::HistUpdater::Options;
   static constexpr const char* kInput = "binned";
+  static constexpr bool kChecksGradients = true;
 
   VaultUpdater(Context context, const Options& options)
       : inside_(context), updater_(inside_.context(), options) {}

@@ -19,7 +19,8 @@ void Evaluate(const Arguments& arguments) {
   };
   const Targets targets{.label = or_remembered(arguments.label, kLabelAttribute),
                         .weight = or_remembered(arguments.weight, kWeightAttribute),
-                        .weight_optional = arguments.weight.empty()};
+                        .weight_optional = arguments.weight.empty(),
+                        .named_classes = !model.classes.empty()};
 
   const Dataset data = ReadLabelled(arguments, arguments.subject, model.columns, targets);
   for (const Score& score : scorer.Evaluate(data)) {

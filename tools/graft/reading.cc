@@ -11,7 +11,7 @@ namespace {
 
 MatrixRequest RequestFor(const std::string& path, std::span<const Column> features) {
   MatrixRequest request{.path = path};
-  if (!HasNames(features)) return request;
+  if (!AreNamed(features)) return request;
   request.other_role = Role::kIgnored;
   for (const Column& column : features) {
     // A categorical column with no dictionary holds the codes themselves.
@@ -35,7 +35,8 @@ void AddTarget(MatrixRequest& request, ColumnUse use, const char* option) {
 }
 
 Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
-  AddTarget(request, {targets.label, Role::kLabel}, "--label");
+  AddTarget(request, {targets.label, targets.named_classes ? Role::kClass : Role::kLabel},
+            "--label");
   AddTarget(request, {targets.weight, Role::kWeight, targets.weight_optional}, "--weight");
   Dataset data = Dataset::Read(request, arguments.format, arguments.host);
 
@@ -54,12 +55,18 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
 
 Dataset ReadTraining(const Arguments& arguments) {
   MatrixRequest request{.path = arguments.subject};
+  Targets targets{arguments.label, arguments.weight};
   for (const std::string& name : arguments.categorical) {
-    request.uses.push_back({name, Role::kCategory});
+    if (name == targets.label) {
+      targets.named_classes = true;
+    } else {
+      request.uses.push_back({name, Role::kCategory});
+    }
   }
-  Dataset data = ReadWithTargets(arguments, request, {arguments.label, arguments.weight});
-  if (!arguments.categorical.empty() && !HasNames(data.Info().columns)) {
-    FailUnnamed(arguments.subject, "--categorical");
+  Dataset data = ReadWithTargets(arguments, request, targets);
+  if (!AreNamed(data.Info().columns) && !data.Info().columns.empty()) {
+    if (!arguments.categorical.empty()) FailUnnamed(arguments.subject, "--categorical");
+    if (!arguments.label.empty()) FailUnnamed(arguments.subject, "--label");
   }
   return data;
 }
@@ -71,10 +78,6 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets) {
   return ReadWithTargets(arguments, RequestFor(path, features), targets);
-}
-
-bool HasNames(std::span<const Column> columns) {
-  return std::ranges::any_of(columns, [](const Column& column) { return !column.name.empty(); });
 }
 
 }  // namespace graft::command

@@ -14,6 +14,7 @@ struct Targets {
   std::string label;
   std::string weight;
   bool weight_optional = false;
+  bool named_classes = false;  // the labels are names, even those that look like numbers
 };
 
 // Every column but the label and the weight is a feature.
@@ -24,7 +25,5 @@ Dataset ReadTraining(const Arguments& arguments);
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features);
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets);
-
-bool HasNames(std::span<const Column> columns);
 
 }  // namespace graft::command

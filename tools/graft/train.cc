@@ -23,6 +23,7 @@ void CheckDestination(const Arguments& arguments) {
   if (!model.has_filename() || fs::is_directory(model)) {
     throw Error(fmt::format("{}: give the name of a file, not of a folder", place));
   }
+  CheckModelName(model);
   const fs::path folder = fs::absolute(model).parent_path() / "";
   if (access(folder.c_str(), W_OK | X_OK) != 0) {
     const std::error_code reason(errno, std::generic_category());
@@ -45,18 +46,20 @@ void Train(const Arguments& arguments) {
   const std::vector<Column>& columns = training.Info().columns;
 
   Booster booster(training, arguments.parameters, arguments.host);
-  const Targets targets{arguments.label, arguments.weight, /*weight_optional=*/true};
+  const Targets targets{arguments.label, arguments.weight, /*weight_optional=*/true,
+                        /*named_classes=*/!training.Info().classes.empty()};
   for (size_t i = 0; i < arguments.valid.size(); ++i) {
     booster.AddValidation(i == 0 ? "valid" : fmt::format("valid{}", i + 1),
                           ReadLabelled(arguments, arguments.valid[i], columns, targets));
   }
 
   Progress progress(arguments.rounds);
+  int64_t done = 0;
   Model model = booster.Train({
       .rounds = arguments.rounds,
       .early_stop = arguments.early_stop,
       .score_training = arguments.valid.empty(),
-      .on_round = [&](int64_t rounds, auto scores) { progress.Advance(rounds, scores); },
+      .on_round = [&](int64_t rounds, auto scores) { progress.Advance(done = rounds, scores); },
   });
   progress.Finish();
 
@@ -64,7 +67,7 @@ void Train(const Arguments& arguments) {
   if (!targets.weight.empty()) model.attributes[kWeightAttribute] = targets.weight;
   Save(model, arguments.model);
   Log(LogLevel::kInfo, fmt::format("saved {}, which ends at round {}{}", arguments.model,
-                                   model.rounds(), arguments.early_stop > 0 ? ", the best" : ""));
+                                   model.rounds(), model.rounds() < done ? ", the best" : ""));
 }
 
 }  // namespace graft::command

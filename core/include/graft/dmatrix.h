@@ -1,6 +1,7 @@
 // DMatrix: a table of features, read a page of rows at a time, with its labels and weights.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -19,6 +20,10 @@ struct Column {
 
   bool operator==(const Column&) const = default;
 };
+
+inline bool AreNamed(std::span<const Column> columns) {
+  return std::ranges::any_of(columns, [](const Column& column) { return !column.name.empty(); });
+}
 
 // What is known of each row beside its features. The views are of host memory.
 struct RowInfo {
@@ -74,6 +79,7 @@ enum class Role : int32_t {
   kLabel = GRAFT_ROLE_LABEL,
   kWeight = GRAFT_ROLE_WEIGHT,
   kIgnored = GRAFT_ROLE_IGNORED,
+  kClass = GRAFT_ROLE_CLASS,  // a label whose cells are names, even those that look like numbers
 };
 
 struct ColumnUse {

@@ -36,6 +36,8 @@ GRAFT_API std::string ToJson(const Model& model);
 // Checks every count and index, so that any model it returns is safe to walk.
 GRAFT_API Model ModelFromJson(std::string_view json);
 
+// Throws if no model can be saved under this name. Save checks it too.
+GRAFT_API void CheckModelName(const std::filesystem::path& path);
 // Replaces the file whole, or leaves it as it was.
 GRAFT_API void Save(const Model& model, const std::filesystem::path& path);
 GRAFT_API Model LoadModel(const std::filesystem::path& path);

@@ -26,6 +26,9 @@ struct Round {
 // A subclass states `static constexpr const char* kInput`: "binned", say, or "" for raw values.
 class TreeUpdater {
  public:
+  // A subclass that throws at a gradient or Hessian that is not finite may spare the core a pass.
+  static constexpr bool kChecksGradients = false;
+
   virtual ~TreeUpdater() = default;
 
   virtual std::vector<Tree> Update(const Round& round) = 0;

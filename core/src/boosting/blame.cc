@@ -9,10 +9,11 @@
 namespace graft {
 
 void CheckStartingScores(const Component& objective, std::span<const float> scores) {
+  const bool logistic = TableOf<GraftObjectiveTable>(objective).link == GRAFT_LINK_LOGISTIC;
   for (const float score : scores) {
-    if (std::isfinite(score)) continue;
-    Fail("the objective {} gave the starting score {} {}", objective.name, score,
-         Origin(objective));
+    if (logistic ? score >= 0 && score <= 1 : std::isfinite(score)) continue;
+    Fail("the objective {} gave the starting score {}, which must be {} {}", objective.name, score,
+         logistic ? "a probability" : "finite", Origin(objective));
   }
 }
 

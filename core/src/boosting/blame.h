@@ -1,4 +1,4 @@
-// Numbers that are not finite, traced to the objective that gave them.
+// Numbers that cannot be used, traced to the objective that gave them.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace graft {
 
-// Each throws, naming the objective and its plugin, unless all are finite.
+// Each throws, naming the objective and its plugin, unless all are sound.
 
 void CheckStartingScores(const Component& objective, std::span<const float> scores);
 // Slow: it copies them to the host. Returns if the device itself has failed.

@@ -41,7 +41,8 @@ class Booster::State {
         runtime_(options_.device, options_.Apply(host)),
         context_(runtime_.context()),
         source_(TrainingRows(training, context_)),
-        recipe_(MakeRecipe(source_->Info(), given, options_, runtime_, *host.registry)),
+        recipe_(MakeRecipe(source_->Info(), WithoutWeightlessName(training), given, options_,
+                           runtime_, *host.registry)),
         model_(std::move(recipe_.model)),
         objective_(runtime_.MakeObjective(recipe_.objective->name, given)),
         updater_(runtime_.MakeUpdater(recipe_.updater->name, given)),
@@ -51,7 +52,8 @@ class Booster::State {
         data_(UpdaterInput(training, given)),
         training_(source_->Info(), model_, context_),
         derivatives_(context_, 2 * source_->Info().rows * model_.outputs()) {
-    objective_->Start(training_.rows(), model_.base_scores);
+    About(WithoutWeightlessName(training),
+          [&] { objective_->Start(training_.rows(), model_.base_scores); });
     if (!recipe_.base_scores.empty()) model_.base_scores = recipe_.base_scores;
     CheckStartingScores(*recipe_.objective, model_.base_scores);
     training_.Start(source_->Info(), model_, *predictor_);
@@ -107,8 +109,12 @@ class Booster::State {
     model_.round_offsets.push_back(std::ssize(model_.trees));
   }
 
-  // Gradients that are not finite make any updater fail, so they are looked at only if one does.
+  // An updater that checks the gradients does not know whose they are, so its failure is looked
+  // into.
   std::vector<Tree> Grow(const Round& round) {
+    if (TableOf<GraftUpdaterTable>(*recipe_.updater).checks_gradients == 0) {
+      CheckDerivatives(*recipe_.objective, round, context_);
+    }
     try {
       return updater_->Update(round);
     } catch (const Error&) {

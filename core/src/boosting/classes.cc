@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
@@ -41,7 +42,15 @@ std::vector<std::string> ClassNames(const RowInfo& rows, int64_t most) {
   });
   std::vector<std::string> names;
   names.reserve(distinct.size());
-  for (const float label : distinct) names.push_back(fmt::format("{}", label));
+  for (const float label : distinct) {
+    if (std::abs(label) >= 0x1p24F) {
+      Fail(
+          "the label {} has more digits than a float32 keeps, so classes may have merged: give the "
+          "labels as strings (in the command, pass --categorical with the label's column)",
+          label);
+    }
+    names.push_back(fmt::format("{}", label));
+  }
   return names;
 }
 
@@ -84,34 +93,52 @@ Outputs ClassOutputs(const RowInfo& rows, int64_t num_class) {
   return {count, std::move(names)};
 }
 
-std::optional<float> AsNumber(std::string_view text) {
-  float number = 0;
+template <class Number>
+std::optional<Number> AsNumber(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || IsMissing(number)) return std::nullopt;
+  if (error != std::errc() || end != text.end() || std::isnan(number)) return std::nullopt;
   return number;
 }
 
-// A file whose labels all look like numbers was read as numbers, so those match by value.
+// The classes whose names are numbers, by value.
+template <class Number>
+std::map<Number, float> ByValue(const std::vector<std::string>& classes) {
+  std::map<Number, float> codes;
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (const auto number = AsNumber<Number>(classes[i])) codes.emplace(*number, i);
+  }
+  return codes;
+}
+
+template <class Map, class Key>
+float CodeOf(const Map& codes, const Key& key) {
+  const auto found = codes.find(key);
+  return found == codes.end() ? kMissing : found->second;
+}
+
+// A label matches a class by name, or failing that by value, so that "1.0" is the class "1".
 std::vector<float> MapClasses(const RowInfo& rows, const std::vector<std::string>& classes) {
   std::map<std::string_view, float> by_name;
-  std::map<float, float> by_value;
-  for (size_t i = 0; i < classes.size(); ++i) {
-    by_name.emplace(classes[i], i);
-    if (const std::optional<float> number = AsNumber(classes[i])) by_value.emplace(*number, i);
+  for (size_t i = 0; i < classes.size(); ++i) by_name.emplace(classes[i], i);
+  const auto by_double = ByValue<double>(classes);
+  std::vector<float> own_codes;
+  for (const std::string& name : rows.classes) {
+    const std::optional<double> number = AsNumber<double>(name);
+    own_codes.push_back(by_name.contains(name) || !number ? CodeOf(by_name, name)
+                                                          : CodeOf(by_double, *number));
   }
-  const auto look_up = [](const auto& known, const auto& label, int64_t row) {
-    const auto found = known.find(label);
-    if (found == known.end()) {
-      Fail("the label of row {} is \"{}\", a class that training never saw", row, label);
-    }
-    return found->second;
-  };
+
+  const auto by_float = ByValue<float>(classes);
   std::vector<float> encoded(rows.labels.rows());
   for (int64_t row = 0; row < rows.labels.rows(); ++row) {
     const float label = rows.labels(row);
-    encoded[row] = rows.classes.empty()
-                       ? look_up(by_value, label, row)
-                       : look_up(by_name, rows.classes[static_cast<size_t>(label)], row);
+    encoded[row] =
+        own_codes.empty() ? CodeOf(by_float, label) : own_codes[static_cast<size_t>(label)];
+    if (!IsMissing(encoded[row])) continue;
+    Fail("the label of row {} is \"{}\", a class that training never saw", row,
+         own_codes.empty() ? fmt::format("{}", label) : rows.classes[static_cast<size_t>(label)]);
   }
   return encoded;
 }

@@ -26,7 +26,7 @@ void RequireLabelledRows(const MatrixInfo& info) {
 ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const Model& model,
                                   const PredictionOptions& options, Predictor& predictor,
                                   Context context) {
-  return About(data.name(), [&] {
+  return About(WithoutWeightlessName(data), [&] {
     RequireLabelledRows(data.Info());
     auto features =
         FeaturesFor(model, WithoutWeightlessRows(data.matrix(), context), options, context);

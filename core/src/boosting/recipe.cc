@@ -56,8 +56,9 @@ Parameters Record(const Recipe& recipe, std::span<const Declared> used, const Pa
 
 }  // namespace
 
-Recipe MakeRecipe(const MatrixInfo& training, const Parameters& given,
-                  const TrainingOptions& options, const Runtime& runtime, Registry& registry) {
+Recipe MakeRecipe(const MatrixInfo& training, const std::string& training_name,
+                  const Parameters& given, const TrainingOptions& options, const Runtime& runtime,
+                  Registry& registry) {
   Recipe recipe;
   recipe.objective = &runtime.Find(
       GRAFT_OBJECTIVE, options.objective.empty()
@@ -79,7 +80,9 @@ Recipe MakeRecipe(const MatrixInfo& training, const Parameters& given,
   }
   CheckAllTaken(given, used, registry.Components(runtime.kind()), runtime.context());
 
-  Outputs outputs = ChooseOutputs(training, Labels{objective.labels}, options.num_class);
+  Outputs outputs = About(training_name, [&] {
+    return ChooseOutputs(training, Labels{objective.labels}, options.num_class);
+  });
   Model& model = recipe.model;
   model.columns = training.columns;
   model.classes = std::move(outputs.classes);

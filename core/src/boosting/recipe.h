@@ -20,7 +20,8 @@ struct Recipe {
 };
 
 // Chooses the components and the outputs, and checks that every parameter has a taker.
-Recipe MakeRecipe(const MatrixInfo& training, const Parameters& given,
-                  const TrainingOptions& options, const Runtime& runtime, Registry& registry);
+Recipe MakeRecipe(const MatrixInfo& training, const std::string& training_name,
+                  const Parameters& given, const TrainingOptions& options, const Runtime& runtime,
+                  Registry& registry);
 
 }  // namespace graft

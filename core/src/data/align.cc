@@ -10,10 +10,6 @@
 namespace graft {
 namespace {
 
-bool AreNamed(const std::vector<Column>& columns) {
-  return std::ranges::any_of(columns, [](const Column& column) { return !column.name.empty(); });
-}
-
 std::vector<int32_t> MatchByName(const std::vector<Column>& have, const std::vector<Column>& want) {
   std::unordered_multimap<std::string_view, size_t> places;
   for (size_t i = 0; i < have.size(); ++i) places.emplace(have[i].name, i);
@@ -27,13 +23,17 @@ std::vector<int32_t> MatchByName(const std::vector<Column>& have, const std::vec
   return destination;
 }
 
-std::vector<int32_t> MatchByPosition(DMatrix& data, int64_t wanted) {
+std::vector<int32_t> MatchByPosition(DMatrix& data, int64_t wanted, Context context) {
   const MatrixInfo& info = data.Info();
   const int64_t width = std::ssize(info.columns);
   for (int64_t index = 0; width != wanted && index < info.pages; ++index) {
     if (data.ReadPage(index).layout == GRAFT_DENSE) {
       Fail("the data has {} columns, but the model has {}", width, wanted);
     }
+  }
+  if (width > wanted) {
+    context.Warn(fmt::format("the data has {} columns, but the model has {}: the rest are ignored",
+                             width, wanted));
   }
   std::vector<int32_t> destination(width);
   for (int32_t i = 0; i < width; ++i) destination[i] = i < wanted ? i : -1;
@@ -84,7 +84,7 @@ std::shared_ptr<DMatrix> Align(std::shared_ptr<DMatrix> data, const std::vector<
   const bool by_name = AreNamed(info.columns) && AreNamed(columns);
   Rewriting plan{.columns = columns,
                  .destination = by_name ? MatchByName(info.columns, columns)
-                                        : MatchByPosition(*data, std::ssize(columns)),
+                                        : MatchByPosition(*data, std::ssize(columns), context),
                  .codes = std::vector<CodeMap>(info.columns.size()),
                  .classes = info.classes};
   bool moved = false;

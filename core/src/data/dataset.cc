@@ -1,5 +1,6 @@
 #include "graft/dataset.h"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <map>
 #include <mutex>
@@ -66,9 +67,11 @@ std::vector<Column> ColumnsOrUnnamed(std::vector<Column> columns, int64_t count)
 }
 
 std::string ReaderFor(const std::filesystem::path& path, Registry& registry) {
+  const std::string extension =
+      boost::to_lower_copy(path.extension().string(), std::locale::classic());
   for (const Component* reader : registry.Components("")) {
     if (reader->interface_id == GRAFT_MATRIX &&
-        IsCalled(path.extension().string(), reader->name, reader->aliases)) {
+        IsCalled(extension, reader->name, reader->aliases)) {
       return reader->name;
     }
   }

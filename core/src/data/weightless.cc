@@ -73,4 +73,9 @@ std::shared_ptr<DMatrix> WithoutWeightlessRows(std::shared_ptr<DMatrix> source, 
   return Rewrite(*source, std::move(plan), context);
 }
 
+std::string WithoutWeightlessName(const Dataset& data) {
+  if (!HasWeightlessRow(data.Info().weights)) return data.name();
+  return (data.name().empty() ? "the data" : data.name()) + " without its rows of weight zero";
+}
+
 }  // namespace graft

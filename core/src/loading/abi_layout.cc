@@ -54,7 +54,8 @@ static_assert(LAYOUT(GraftTree, size, nodes, output, leaf_size, left, right, fea
                      cover) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104));
 static_assert(LAYOUT(GraftUpdate, size, round, data, gradients, margins, sink, add_tree) ==
               Bytes(0, 8, 16, 32, 128, 176, 184, 192));
-static_assert(LAYOUT(GraftUpdaterTable, size, input, update) == Bytes(0, 8, 16, 24));
+static_assert(LAYOUT(GraftUpdaterTable, size, input, update, checks_gradients) ==
+              Bytes(0, 8, 16, 24, 32));
 static_assert(LAYOUT(GraftForest, size, trees, tree_count, outputs, link, base_scores) ==
               Bytes(0, 8, 16, 24, 28, 32, 40));
 static_assert(LAYOUT(GraftPrediction, size, page, margins, accumulate, apply_link) ==

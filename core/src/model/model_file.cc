@@ -72,12 +72,17 @@ void Replace(const fs::path& path, std::string_view bytes) {
 
 }  // namespace
 
+// XGBoost chooses its parser by the extension.
+void CheckModelName(const fs::path& path) {
+  if (path.extension() != ".ubj") return;
+  Fail("{}: UBJSON is not supported yet (end the name in .json)", path.string());
+}
+
 void Save(const Model& model, const fs::path& path) {
+  CheckModelName(path);
   const auto fail = [&](std::string_view cause) {
     Fail("{}: cannot save the model: {}", path.string(), cause);
   };
-  // XGBoost chooses its parser by the extension.
-  if (path.extension() == ".ubj") fail("UBJSON is not supported yet (end the name in .json)");
   try {
     Replace(path, ToJson(model));
   } catch (const fs::filesystem_error& error) {

@@ -64,7 +64,12 @@ void Services::OpenDevice(std::string_view kind, int32_t ordinal) {
   if (ordinal >= std::ssize(names)) {
     Fail("there is no device {}:{}: this machine has {} of that kind", kind, ordinal, names.size());
   }
-  DeviceResources resources = host_.lend ? host_.lend(kind, ordinal) : DeviceResources();
+  DeviceResources resources;
+  try {
+    if (host_.lend) resources = host_.lend(kind, ordinal);
+  } catch (const std::exception& error) {
+    Fail("the host would not lend {}:{}: {}", kind, ordinal, error.what());
+  }
   resources.stream = device->Open(ordinal, resources.stream);
   if (resources.allocate || resources.release) lent_.emplace(resources);
   context_.stream = resources.stream;

@@ -95,7 +95,8 @@ enum {
   GRAFT_ROLE_CATEGORY = 2,
   GRAFT_ROLE_LABEL = 3,
   GRAFT_ROLE_WEIGHT = 4,
-  GRAFT_ROLE_IGNORED = 5
+  GRAFT_ROLE_IGNORED = 5,
+  GRAFT_ROLE_CLASS = 6
 };
 typedef struct GraftColumnUse {
   const char* name;
@@ -175,6 +176,7 @@ typedef struct GraftUpdaterTable {
   size_t size;
   const char* input;
   GraftStatus (*update)(void* self, const GraftUpdate* update);
+  int32_t checks_gradients;
 } GraftUpdaterTable;
 typedef struct GraftForest {
   size_t size;

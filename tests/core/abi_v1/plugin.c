@@ -133,7 +133,7 @@ static const GraftMatrixTable kMatrix = {sizeof kMatrix, Describe, ReadPage, Nat
 static const GraftObjectiveTable kObjective = {
     sizeof kObjective, GRAFT_LINK_IDENTITY, GRAFT_LABELS_REAL, "v1", Start, Differentiate, NULL, 0};
 static const GraftMetricTable kMetric = {sizeof kMetric, 0, Evaluate};
-static const GraftUpdaterTable kUpdater = {sizeof kUpdater, "", Update};
+static const GraftUpdaterTable kUpdater = {sizeof kUpdater, "", Update, 0};
 static const GraftPredictorTable kPredictor = {sizeof kPredictor, Load, Predict};
 static const GraftParameter kShift = {"shift", "", "", GRAFT_REAL, 0, -100, 100, "", {0, 0, ""}};
 

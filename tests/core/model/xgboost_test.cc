@@ -46,27 +46,6 @@ TEST_F(XgboostModels, LoadWithTheirRoundsAndSurviveSaving) {
   }
 }
 
-TEST_F(XgboostModels, PredictWhatXgboostPredicted) {
-  for (const std::string& name : Supported()) {
-    const Scorer scorer(LoadModel(folder / (name + ".json")));
-    const char* file = name.ends_with("string_categories") ? "rows_strings.csv" : "rows.csv";
-    const Dataset rows = Dataset::Read({.path = folder / file});
-    const Dataset answers = Dataset::Read({.path = folder / (name + ".expected.csv")});
-    const View<const float> expected = answers.matrix()->ReadPage(0).values;
-
-    const int64_t width = scorer.Width();
-    for (const Output output : {Output::kPrediction, Output::kMargin}) {
-      const std::vector<float> actual = scorer.Predict(rows, output);
-      ASSERT_EQ(std::ssize(actual), expected.rows() * width) << name;
-      for (int64_t i = 0; i < std::ssize(actual); ++i) {
-        const float value =
-            expected(i / width, i % width + (output == Output::kMargin ? width : 0));
-        ASSERT_NEAR(actual[i], value, 1e-5 * std::max(1.0F, std::abs(value))) << name << ", " << i;
-      }
-    }
-  }
-}
-
 TEST_F(XgboostModels, AreRefusedByNameWhereNotSupported) {
   for (const auto& [name, cause] : {std::pair("1.7.6/dart.json", "dropout"),
                                     {"3.4.2/dart.json", "dropout"},

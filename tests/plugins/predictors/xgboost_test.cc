@@ -48,6 +48,9 @@ TEST_P(PredictorsOnXgboostModels, GiveTheStoredPredictionsAndMargins) {
       ExpectStoredAnswers(scorer, rows, folder / release / (name + ".expected.csv"));
     }
   }
+  const Scorer scorer(LoadModel(folder / "3.4.2/string_categories.json"), {{"device", device()}});
+  ExpectStoredAnswers(scorer, Dataset::Read({.path = folder / "rows_strings.csv"}),
+                      folder / "3.4.2/string_categories.expected.csv");
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ std::vector<Component> Load(const fs::path& file, Registry& registry) {
 void RequireDeclared(const Parameters& given, const std::vector<Component>& components) {
   std::set<std::string> known;
   for (const Component& component : components) {
-    for (const auto& [name, value] : Configure(component, {}).parameters) known.insert(name);
+    known.merge(NamesOf(std::span(component.parameters, component.parameter_count)));
   }
   for (const auto& [name, value] : given) {
     if (!known.contains(name))

@@ -25,8 +25,11 @@ std::vector<Differences::Bracket> Differences::Measure(const Function& function,
   const std::vector<float> after = function(right);
 
   // A small value may be the difference of ordinary ones, and then it has their rounding error.
-  double ordinary = 0;
-  for (const float value : here) ordinary += std::abs(value) / static_cast<double>(here.size());
+  std::vector<float> sizes = here;
+  for (float& size : sizes) size = std::abs(size);
+  const auto upper_quartile = sizes.begin() + std::ssize(sizes) * 3 / 4;
+  std::ranges::nth_element(sizes, upper_quartile);
+  const double ordinary = *upper_quartile;
 
   constexpr double kRounding = 4 * std::numeric_limits<float>::epsilon();
   constexpr double kRelative = 1e-3;

@@ -52,10 +52,13 @@ void ObjectiveRig::Start(const LabelRange& range) {
   range_ = range;
   labels_.Upload(Draw(kRows, range, random));
   weights_.Upload(Draw(kRows, {0.5F, 2}, random));
-  // A margin that is itself the prediction stays among the labels, where the loss is defined.
+  // A margin that is itself the prediction keeps the labels' sign, where the loss is defined.
   const bool predicts = table_.link == GRAFT_LINK_IDENTITY && table_.labels == GRAFT_LABELS_REAL;
   margins_ = Draw(kRows * outputs,
                   predicts ? LabelRange{range.lowest, range.highest} : LabelRange{-4, 4}, random);
+  constexpr int kFar = 8;  // one row in so many is so many times as far out
+  for (int64_t row = 0; predicts && range.highest > 1 && row < kRows; row += kFar)
+    margins_[row] *= kFar;
   start_scores_.assign(outputs, NAN);
   objective_->Start(RowsAt(margins_), start_scores_);
 }
@@ -76,6 +79,14 @@ std::vector<float> ObjectiveRig::Losses(const std::vector<float>& margins) {
 std::string ObjectiveRig::Where(int64_t item) const {
   return fmt::format("at margin {:.4g}, label {:.4g} and weight {:.4g}", margins_[item],
                      labels_.Download()[item % kRows], weights_.Download()[item % kRows]);
+}
+
+std::string ObjectiveRig::LabelHint() const {
+  if (range_.lowest >= 0) return "";
+  return fmt::format(
+      "; the labels tried run from {} to {}, so if the loss takes fewer, refuse the rest "
+      "(RowLoss::Accepts)",
+      range_.lowest, range_.highest);
 }
 
 View<float> ObjectiveRig::ViewOf(const Buffer<float>& buffer) const {

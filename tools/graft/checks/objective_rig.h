@@ -34,6 +34,8 @@ class ObjectiveRig {
 
   // As in "at margin 0.5, label 1 and weight 2".
   std::string Where(int64_t item) const;
+  // The end of a message about a failure that negative labels may have caused.
+  std::string LabelHint() const;
 
  private:
   void Start(const LabelRange& range);

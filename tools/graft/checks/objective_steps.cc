@@ -18,17 +18,18 @@ void RequireFinite(const ObjectiveRig& rig, const std::vector<float>& values, co
   const auto bad = [](float value) { return !std::isfinite(value); };
   const auto first = std::ranges::find_if(values, bad);
   if (first == values.end()) return;
-  throw Error(fmt::format("the {} is {} {} ({} of {} are not finite)", what,
+  throw Error(fmt::format("the {} is {} {} ({} of {} are not finite){}", what,
                           std::isnan(*first) ? "NaN, or was not written," : "infinite",
                           rig.Where(first - values.begin()), std::ranges::count_if(values, bad),
-                          values.size()));
+                          values.size(), rig.LabelHint()));
 }
 
 std::string CheckValues(const Subject& subject) {
   ObjectiveRig rig(subject);
   for (const float score : rig.start_scores()) {
-    if (!std::isfinite(score))
-      throw Error(fmt::format("the starting score is {}", std::isnan(score) ? "NaN" : "infinite"));
+    if (std::isfinite(score)) continue;
+    throw Error(fmt::format("the starting score is {}{}", std::isnan(score) ? "NaN" : "infinite",
+                            rig.LabelHint()));
   }
   const auto [gradients, hessians] = rig.Differentiate(rig.margins());
   RequireFinite(rig, gradients, "gradient");
@@ -65,7 +66,7 @@ Differences Measure(ObjectiveRig& rig, int order, int64_t output) {
 
 // Holds the gradient (order 1) or the Hessian (2) against differences of the order below.
 std::string RequireDerivative(ObjectiveRig& rig, int order) {
-  constexpr float kHessianFloor = 1e-3F;  // that a loss may give where it is flat or concave
+  constexpr float kHessianFloor = 2e-3F;  // where the loss is flat: 0.001, at the largest weight
   const auto slopes = rig.Differentiate(rig.margins());
   const char* what = order == 1 ? "gradient" : "Hessian";
   const char* of = order == 1 ? "loss" : "gradient";
@@ -95,13 +96,19 @@ std::string RequireDerivative(ObjectiveRig& rig, int order) {
 
 std::string CheckGradient(const Subject& subject) {
   ObjectiveRig rig(subject);
-  if (rig.table().loss != nullptr) return RequireDerivative(rig, 1);
-  // Any loss with a minimum curves upward on the whole.
+  const std::string seen = rig.table().loss != nullptr ? RequireDerivative(rig, 1) : "";
+  // Any loss with a minimum curves upward on the whole, and a likelihood does not.
   const Differences measured = Measure(rig, 1, 0);
   double curvature = 0;
   for (int64_t row = 0; row < kRows; ++row) curvature += measured.Slope(row);
-  if (curvature < 0) throw Error("the gradient has the wrong sign: it falls as the margin rises");
-  throw Skipped{"its sign is right, but the objective gives no loss to hold it against"};
+  if (curvature < 0) {
+    throw Error(fmt::format(
+        "the gradient has the wrong sign: it falls as the margin rises{}",
+        seen.empty() ? rig.LabelHint() : ", and so the loss has too" + rig.LabelHint()));
+  }
+  if (seen.empty())
+    throw Skipped{"its sign is right, but there is no loss (Value, or Loss with has_loss)"};
+  return seen;
 }
 
 std::string CheckHessian(const Subject& subject) {
@@ -117,8 +124,17 @@ std::string CheckHessian(const Subject& subject) {
 }
 
 std::string CheckTraining(const Subject& subject) {
-  const Shape shape{.labels = ObjectiveRig(subject).range(), .weighted = true};
-  return subject.RequireCpuBytes(shape, {{"objective", subject.component.name}});
+  const ObjectiveRig rig(subject);
+  const Shape shape{.labels = rig.range(), .weighted = true};
+  const Parameters use{{"objective", subject.component.name}};
+  try {
+    if (subject.Train(shape, use).model.trees.front().nodes() == 1) {
+      throw Error("no tree splits: the Hessian must be positive, if need be as a surrogate");
+    }
+  } catch (const Error& error) {
+    throw Error(error.what() + rig.LabelHint());
+  }
+  return subject.RequireCpuBytes(shape, use);
 }
 
 }  // namespace

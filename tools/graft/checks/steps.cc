@@ -1,9 +1,7 @@
 // What is checked of each interface but the objective's.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "checks/report.h"
 #include "checks/subject.h"
@@ -15,14 +13,11 @@ namespace {
 // Training gives each value to every component that declares its name.
 std::string SharedNames(const Subject& subject) {
   std::string text;
+  const auto own =
+      NamesOf(std::span(subject.component.parameters, subject.component.parameter_count));
   const auto compare = [&](std::span<const GraftParameter> others, const char* owner) {
-    for (const GraftParameter& own :
-         std::span(subject.component.parameters, subject.component.parameter_count)) {
-      const auto same = [&](const GraftParameter& other) {
-        return std::strcmp(own.name, other.name) == 0;
-      };
-      if (std::ranges::any_of(others, same))
-        text += fmt::format("; note that {}= also sets {}'s", own.name, owner);
+    for (const std::string& name : NamesOf(others)) {
+      if (own.contains(name)) text += fmt::format("; note that {}= also sets {}'s", name, owner);
     }
   };
   compare(TrainingParameters(), "the core");

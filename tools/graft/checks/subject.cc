@@ -3,10 +3,20 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <sstream>
 
 #include "checks/report.h"
 
 namespace graft::command {
+
+std::set<std::string> NamesOf(std::span<const GraftParameter> parameters) {
+  std::set<std::string> names;
+  for (const GraftParameter& parameter : parameters) {
+    std::istringstream list(fmt::format("{},{}", parameter.name, parameter.aliases));
+    for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
+  }
+  return names;
+}
 
 Runtime Subject::Open(int threads) const {
   Host with_threads = host;

@@ -1,6 +1,8 @@
 // A component under test, and the checks of each interface. All of it runs in a child process.
 #pragma once
 
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,9 @@ struct Subject {
   // is with its twin for the CPU. For the CPU's, it is on one thread.
   std::string RequireCpuBytes(const Shape& shape, const Parameters& more) const;
 };
+
+// Their names and aliases.
+std::set<std::string> NamesOf(std::span<const GraftParameter> parameters);
 
 struct Step {
   const char* name;

@@ -58,7 +58,8 @@ enum {
   GRAFT_ROLE_CATEGORY = 2,
   GRAFT_ROLE_LABEL = 3,
   GRAFT_ROLE_WEIGHT = 4,
-  GRAFT_ROLE_IGNORED = 5
+  GRAFT_ROLE_IGNORED = 5,
+  GRAFT_ROLE_CLASS = 6 /* a label whose cells are names, even those that look like numbers */
 };
 
 typedef struct GraftColumnUse {

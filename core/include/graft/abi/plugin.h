@@ -56,7 +56,7 @@ typedef struct GraftComponent {
   int32_t interface_id;
   const char* name;
   /* Separated by commas. By these the core finds an updater for a `tree_method`, a reader for a
-   * file's extension (".csv") and the "default" predictor. */
+   * file's extension (".csv", in lower case) and the "default" predictor. */
   const char* aliases;
   const char* device; /* the kind that it runs on, or empty for any */
   const char* help;

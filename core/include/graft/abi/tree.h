@@ -43,6 +43,9 @@ typedef struct GraftUpdaterTable {
   const char* input; /* the DMatrix through which it wants its data, or empty for the source */
 
   GraftStatus (*update)(void* self, const GraftUpdate* update);
+  /* Nonzero if `update` fails at a gradient or Hessian that is not finite. If zero, the core looks
+   * for one each round, which on a GPU means copying them all to the host. */
+  int32_t checks_gradients;
 } GraftUpdaterTable;
 
 typedef struct GraftForest {

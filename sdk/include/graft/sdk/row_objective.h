@@ -35,6 +35,10 @@ struct RowLoss {
 
   // Multiplies the weight of each row that has this label.
   GRAFT_HD static float Weight(float /*label*/) { return 1; }
+  // A label that this refuses is an error: "... but labels must be " and kAccepted.
+  GRAFT_HD static bool Accepts(float /*label*/) { return true; }
+  static constexpr const char* kAccepted = "within the range of the loss";
+  // A probability under the logistic link, and else a margin.
   static float StartScore(float mean_label) { return mean_label; }
 };
 
@@ -56,6 +60,8 @@ class RowObjective final : public Objective {
     const View<const float> targets = rows.labels;
     const Weights weights(rows);
     const T loss = loss_;
+    RequireLabels(
+        context_, targets, [=] GRAFT_HD(float label) { return loss.Accepts(label); }, T::kAccepted);
     for (int64_t target = 0; target < targets.columns(); ++target) {
       const float* labels = targets.Column(target);
       const auto weight = [=] GRAFT_HD(int64_t row) {

@@ -133,9 +133,11 @@ struct Export<T> {
   static constexpr int32_t kInterface = GRAFT_UPDATER;
   static const void* Table() {
     static constexpr GraftUpdaterTable kTable{
-        sizeof(GraftUpdaterTable), T::kInput, [](void* self, const GraftUpdate* update) {
+        sizeof(GraftUpdaterTable), T::kInput,
+        [](void* self, const GraftUpdate* update) {
           return Guard([&] { Self<T>(self).Update(*update); });
-        }};
+        },
+        T::kChecksGradients};
     return &kTable;
   }
 };
