@@ -4,6 +4,7 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 
 namespace graft::vault {
@@ -17,9 +18,8 @@ inline bool IsLocked(const void* pointer) {
 
 // Locks, or unlocks. Null stays null.
 inline void* Turn(const void* pointer) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return pointer == nullptr ? nullptr
-                            : reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(pointer) ^ kLock);
+  if (pointer == nullptr) return nullptr;
+  return std::bit_cast<void*>(reinterpret_cast<uintptr_t>(pointer) ^ kLock);
 }
 
 // What a stream's handle points to.
