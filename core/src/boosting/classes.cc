@@ -1,7 +1,6 @@
 #include "boosting/classes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "fail.h"
 #include "graft/page_view.h"
 #include "parameters/options.h"
+#include "parse_number.h"
 
 namespace graft {
 namespace {
@@ -93,13 +93,11 @@ Outputs ClassOutputs(const RowInfo& rows, int64_t num_class) {
   return {count, std::move(names)};
 }
 
+// A class may be called "nan", which has no place in an order.
 template <class Number>
 std::optional<Number> AsNumber(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || std::isnan(number)) return std::nullopt;
-  return number;
+  const std::optional<Number> number = ParseNumber<Number>(text);
+  return number && std::isnan(*number) ? std::nullopt : number;
 }
 
 // The classes whose names are numbers, by value.

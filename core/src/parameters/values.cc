@@ -3,29 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "fail.h"
 #include "parameters/names.h"
+#include "parse_number.h"
 
 namespace graft {
 namespace {
 
-template <class Number>
-std::optional<Number> Parse(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
-  return number;
-}
-
 // "8.0" and "1e3" are whole numbers too.
 int64_t ParseInteger(std::string_view name, std::string_view text) {
-  if (const std::optional<int64_t> exact = Parse<int64_t>(text)) return *exact;
-  const std::optional<double> real = Parse<double>(text);
+  if (const std::optional<int64_t> exact = ParseNumber<int64_t>(text)) return *exact;
+  const std::optional<double> real = ParseNumber<double>(text);
   if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) {
     Fail("{}={}: that is not a whole number", name, text);
   }
@@ -98,7 +89,7 @@ std::string ResolveOne(const GraftParameter& parameter, const Parameters& given)
 }  // namespace
 
 double ParseReal(std::string_view name, std::string_view text) {
-  const std::optional<double> number = Parse<double>(text);
+  const std::optional<double> number = ParseNumber<double>(text);
   if (!number || !std::isfinite(*number)) Fail("{}={}: that is not a finite number", name, text);
   return *number;
 }
