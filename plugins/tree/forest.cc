@@ -99,7 +99,9 @@ void Append(const Tree& tree, int32_t output, FlatForest& flat) {
 FlatForest::FlatForest(const Forest& forest)
     : columns(UsedColumns(forest.trees)), link(forest.link) {
   CheckTrees(forest);
-  for (const float score : forest.base_scores) start_margins.push_back(StartMargin(link, score));
+  for (int64_t output = 0; output < std::ssize(forest.base_scores); ++output) {
+    start_margins.push_back(StartMargin(link, forest.base_scores, output));
+  }
 
   std::vector<std::vector<const Tree*>> trees_of(outputs());
   for (const Tree& tree : forest.trees) {

@@ -86,7 +86,7 @@ Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs)
 Gradients GradientRounder::Round(const graft::Round& round, int32_t output,
                                  const GrowthOptions& options) {
   const int64_t rows = round.gradients.rows();
-  const uint64_t key = Derive(TreeKey(options.seed, round.number, output), Purpose::kRows);
+  const uint64_t key = Derive(RoundKey(options.seed, round.number, output), Purpose::kRows);
   Gradients result;
   result.g = round.gradients.Column(output);
   result.h = round.hessians.Column(output);

@@ -40,7 +40,7 @@ Grower HistUpdater::MakeGrower(const Round& round, int32_t output, const Gradien
                                const Options& options) {
   const auto features = static_cast<int32_t>(bins_->columns.size());
   return {*backend_, *pool_, options, gradients,
-          ColumnSampler(options, features, TreeKey(options.seed, round.number, output))};
+          ColumnSampler(options, features, RoundKey(options.seed, round.number, output))};
 }
 
 void HistUpdater::Attach(const Round& round) {

@@ -30,7 +30,7 @@ class Walker final : public Predictor {
  private:
   void PredictRow(const Prediction& task, const PageView& page, int64_t row) const {
     for (int64_t output = 0; !task.accumulate && output < task.margins.columns(); ++output) {
-      task.margins(row, output) = StartMargin(link_, base_scores_[output]);
+      task.margins(row, output) = StartMargin(link_, base_scores_, output);
     }
     for (const Tree& tree : trees_) {
       int32_t node = 0;

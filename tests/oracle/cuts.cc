@@ -61,9 +61,7 @@ std::vector<BinnedFeature> Bin(const Table& table, int64_t max_bin) {
   std::vector<uint32_t> rows(table.rows());
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<uint32_t> sample = rows;
-  std::ranges::sort(sample, {}, [](uint32_t row) {
-    return tree::Draw(tree::Derive(0, tree::Purpose::kCuts), row);
-  });
+  std::ranges::sort(sample, {}, [](uint32_t row) { return Draw(Derive(0, Purpose::kCuts), row); });
   sample.resize(std::min(sample.size(), kSampleRows));
 
   std::vector<BinnedFeature> result;

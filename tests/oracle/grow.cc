@@ -12,9 +12,7 @@
 namespace graft::oracle {
 namespace {
 
-using tree::Derive;
 using tree::Penalties;
-using tree::Purpose;
 using tree::Scale;
 using tree::Sums;
 
@@ -44,7 +42,7 @@ bool HasLightMinority(std::span<const float> hessians) {
 }
 
 std::vector<int32_t> Keep(std::vector<int32_t> features, double share, uint64_t key) {
-  std::ranges::sort(features, {}, [&](int32_t feature) { return tree::Draw(key, feature); });
+  std::ranges::sort(features, {}, [&](int32_t feature) { return Draw(key, feature); });
   features.resize(std::max<size_t>(1, static_cast<float>(share * std::ssize(features))));
   return features;
 }

@@ -90,8 +90,14 @@ Result Train(Table table, const Parameters& parameters, int64_t rounds) {
   const auto column = [&](std::vector<float>& values, int64_t output) {
     return std::span(values).subspan(output * count, count);
   };
-  const Rows rows{sizeof(Rows), view(labels), view(table.weights), view(margins),
-                  static_cast<int32_t>(settings.link())};
+  const Rows rows{sizeof(Rows),
+                  view(labels),
+                  view(table.weights),
+                  view(margins),
+                  static_cast<int32_t>(settings.link()),
+                  {},
+                  {},
+                  {}};
 
   Result result;
   result.base_scores.assign(outputs, settings.base_score);
@@ -99,7 +105,7 @@ Result Train(Table table, const Parameters& parameters, int64_t rounds) {
   if (std::isnan(settings.base_score)) objective->Start(rows, result.base_scores);
   for (int64_t output = 0; output < outputs; ++output) {
     std::ranges::fill(column(margins, output),
-                      StartMargin(settings.link(), result.base_scores[output]));
+                      StartMargin(settings.link(), result.base_scores, output));
   }
 
   for (int64_t round = 0; round < rounds; ++round) {
@@ -107,7 +113,7 @@ Result Train(Table table, const Parameters& parameters, int64_t rounds) {
     for (int32_t output = 0; output < outputs; ++output) {
       const Task task{features,
                       static_cast<const tree::GrowthOptions&>(settings),
-                      tree::TreeKey(settings.seed, round, output),
+                      RoundKey(settings.seed, round, output),
                       column(gradients, output),
                       column(hessians, output),
                       column(margins, output)};

@@ -64,8 +64,14 @@ class SampleOn {
         labels_(runtime_.context(), sample.labels),
         weights_(runtime_.context(), sample.weights),
         margins_(runtime_.context(), sample.margins),
-        rows_{sizeof(Rows), ViewOf(labels_), ViewOf(weights_), ViewOf(margins_),
-              static_cast<int32_t>(sample.link)} {
+        rows_{sizeof(Rows),
+              ViewOf(labels_),
+              ViewOf(weights_),
+              ViewOf(margins_),
+              static_cast<int32_t>(sample.link),
+              {},
+              {},
+              {}} {
     runtime_.context().Wait();
   }
 

@@ -10,7 +10,9 @@
 
 #include <cstdint>
 #include <limits>
+#include <locale>
 #include <span>
+#include <sstream>
 #include <string>
 #include <variant>
 #include <vector>
@@ -30,6 +32,13 @@ class Declarations {
   }
   Declarations& operator()(std::string& field, const char* name, const char* help) {
     return Add(&field, name, help, GRAFT_TEXT, {0, 0, field.c_str()});
+  }
+  Declarations& operator()(bool& field, const char* name, const char* help) {
+    return Add(&field, name, help, GRAFT_BOOLEAN, {0, field ? 1 : 0, ""});
+  }
+  // Its default is no numbers.
+  Declarations& operator()(std::vector<double>& field, const char* name, const char* help) {
+    return Add(&field, name, help, GRAFT_REALS, {0, 0, ""});
   }
 
   // These refine the latest declaration. Names are separated by commas.
@@ -53,11 +62,17 @@ class Declarations {
   }
 
  private:
-  using Field = std::variant<double*, int64_t*, std::string*>;
+  using Field = std::variant<double*, int64_t*, std::string*, bool*, std::vector<double>*>;
 
   static void Store(const GraftValue& value, double& field) { field = value.real; }
   static void Store(const GraftValue& value, int64_t& field) { field = value.integer; }
   static void Store(const GraftValue& value, std::string& field) { field = value.text; }
+  static void Store(const GraftValue& value, bool& field) { field = value.integer != 0; }
+  static void Store(const GraftValue& value, std::vector<double>& field) {
+    std::istringstream text(value.text);
+    text.imbue(std::locale::classic());
+    for (double number = 0; text >> number; text.ignore()) field.push_back(number);
+  }
 
   Declarations& Add(Field field, const char* name, const char* help, int32_t type,
                     GraftValue initial) {

@@ -31,6 +31,8 @@ struct RowInfo {
   std::vector<std::string> classes = {};  // if not empty, each label is an index into these
   View<const float> weights = {};         // rows x 1; if empty, all are 1
   View<const float> base_margins = {};    // rows x outputs; they replace the starting score
+  View<const float> label_bounds = {};    // rows x 2: the least and most that each label may be
+  View<const int64_t> queries = {};  // rows x 1; rows with one id, wherever they lie, are a group
 };
 
 struct MatrixInfo : RowInfo {
@@ -63,6 +65,9 @@ inline Page CsrPage(std::span<const int64_t> offsets, std::span<const int32_t> i
 // registers is constructed from a MatrixRequest, which it must not keep.
 class DMatrix {
  public:
+  // Whether the constructor heeds MatrixRequest::rows.
+  static constexpr bool kSelectsRows = false;
+
   virtual ~DMatrix() = default;
 
   virtual const MatrixInfo& Info() const = 0;
@@ -80,6 +85,10 @@ enum class Role : int32_t {
   kWeight = GRAFT_ROLE_WEIGHT,
   kIgnored = GRAFT_ROLE_IGNORED,
   kClass = GRAFT_ROLE_CLASS,  // a label whose cells are names, even those that look like numbers
+  kQuery = GRAFT_ROLE_QUERY,
+  kBaseMargin = GRAFT_ROLE_BASE_MARGIN,
+  kLowerBound = GRAFT_ROLE_LOWER_BOUND,
+  kUpperBound = GRAFT_ROLE_UPPER_BOUND,
 };
 
 struct ColumnUse {
@@ -94,6 +103,8 @@ struct MatrixRequest {
   std::string path = {};
   std::vector<ColumnUse> uses = {};
   Role other_role = Role::kFeature;  // of the columns that `uses` does not name
+  // If there are any, the source is of the same kind, and these are the rows to take. They rise.
+  std::span<const int64_t> rows = {};
 };
 
 }  // namespace graft

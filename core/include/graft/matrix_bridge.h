@@ -33,6 +33,7 @@ class ExportedMatrix {
  public:
   explicit ExportedMatrix(DMatrix& matrix) : matrix_(&matrix) {}
 
+  template <bool kSelectsRows = false>
   static const GraftMatrixTable* Table() {
     static constexpr GraftMatrixTable kTable{
         sizeof(GraftMatrixTable),
@@ -42,7 +43,8 @@ class ExportedMatrix {
         [](void* self, int64_t index, GraftPage* page) {
           return Guard([&] { *page = Self(self).matrix_->ReadPage(index); });
         },
-        [](void* self, const char* layout) { return Self(self).matrix_->Native(layout); }};
+        [](void* self, const char* layout) { return Self(self).matrix_->Native(layout); },
+        kSelectsRows};
     return &kTable;
   }
 
@@ -61,7 +63,8 @@ class ExportedMatrix {
       classes_ = lists_.Add(info.classes);
     }
     return {sizeof(GraftMatrixInfo), info.rows,   info.entries, info.pages,   std::ssize(columns_),
-            columns_.data(),         info.labels, classes_,     info.weights, info.base_margins};
+            columns_.data(),         info.labels, classes_,     info.weights, info.base_margins,
+            info.label_bounds,       info.queries};
   }
 
   DMatrix* matrix_;
@@ -77,7 +80,8 @@ class ImportedMatrix : public DMatrix {
     GraftMatrixInfo info{};
     info.size = sizeof info;
     Check(table_.describe(self_, &info));
-    info_ = {{info.labels, ToVector(info.classes), info.weights, info.base_margins},
+    info_ = {{info.labels, ToVector(info.classes), info.weights, info.base_margins,
+              info.label_bounds, info.queries},
              info.rows,
              info.entries,
              info.pages};

@@ -22,6 +22,8 @@ struct Model {
   Link link = Link::kIdentity;
   std::vector<float> base_scores;  // one an output, as Objective::Start gives them
   std::vector<Tree> trees;
+  // What each tree's leaves are multiplied by, after dropout. If empty, all are 1.
+  std::vector<float> tree_weights;
   std::vector<int64_t> round_offsets = {0};  // where each round starts in `trees`, and the end
   Parameters parameters;  // those of training, but for the device, threads and backend
   std::map<std::string, std::string> attributes;  // the host's own notes

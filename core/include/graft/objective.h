@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "graft/abi/loss.h"
 #include "graft/view.h"
@@ -14,6 +15,10 @@ enum class Link : int32_t {
   kLogistic = GRAFT_LINK_LOGISTIC,
   kSoftmax = GRAFT_LINK_SOFTMAX,
   kArgmax = GRAFT_LINK_ARGMAX,
+  kExp = GRAFT_LINK_EXP,
+  kStep = GRAFT_LINK_STEP,
+  kSorted = GRAFT_LINK_SORTED,
+  kGaps = GRAFT_LINK_GAPS,
 };
 
 enum class Labels : int32_t {
@@ -30,6 +35,12 @@ struct ObjectiveTraits {
   bool has_loss = false;           // Loss is overridden
 };
 
+// What an objective's parameters decide.
+struct ObjectiveShape {
+  int32_t outputs = 0;              // for one target; or 0, as the traits' `labels` say
+  std::string default_metric = {};  // or empty, for the traits'
+};
+
 using Rows = GraftRows;
 using Gradients = GraftGradients;
 
@@ -42,6 +53,7 @@ class Objective {
  public:
   virtual ~Objective() = default;
 
+  virtual ObjectiveShape Describe() { return {}; }
   virtual void Start(const Rows& rows, std::span<float> scores) = 0;
   virtual void Differentiate(const Rows& rows, int64_t round, const Gradients& out) = 0;
 

@@ -24,6 +24,22 @@ struct Prediction {
   bool apply_link = false;   // then turn margins into predictions; argmax writes the first column
 };
 
+// abi/tree.h gives each one's shape.
+enum class Explained : int32_t {
+  kLeaves = GRAFT_LEAVES,
+  kContributions = GRAFT_CONTRIBUTIONS,
+  kInteractions = GRAFT_INTERACTIONS,
+};
+
+struct Explanation {
+  Page page = {};
+  View<float> out = {};  // page rows x values, contiguous
+  int64_t columns = 0;   // of the model
+  Explained kind = Explained::kLeaves;
+  bool approximate = false;  // credit each split on the row's path with the change in the mean leaf
+  bool from_zero = false;    // leave the base scores out of the bias
+};
+
 // 1. Load lays out a forest: a whole model for serving, or one round's trees in training.
 // 2. Predict adds those trees, in order and in float32. Several threads may call it at once.
 class Predictor {
@@ -32,6 +48,10 @@ class Predictor {
 
   virtual void Load(const Forest& forest) = 0;
   virtual void Predict(const Prediction& prediction) const = 0;
+
+  virtual void Explain(const Explanation& /*explanation*/) const {
+    throw Error("this predictor gives no leaves or contributions (use predictor=default)");
+  }
 };
 
 }  // namespace graft

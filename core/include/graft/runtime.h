@@ -28,7 +28,7 @@ class GRAFT_API Runtime {
   // Which device was opened, as in "cuda:0 (NVIDIA H100, 81079 MiB)".
   const std::string& description() const;
 
-  // The component of this name that runs here.
+  // The component of this name that runs here. A metric's name may have suffixes, as in "map@5-".
   const Component& Find(int32_t interface_id, std::string_view name) const;
 
   // Each takes from `parameters` those that it declares.

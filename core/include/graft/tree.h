@@ -84,4 +84,29 @@ struct Tree {
   }
 };
 
+namespace bridge {
+
+// Offers trees, which must outlive it, as the ABI's list of pointers.
+class ExportedTrees {
+ public:
+  explicit ExportedTrees(std::span<const Tree> trees) {
+    views_.reserve(trees.size());
+    for (const Tree& tree : trees) pointers_.push_back(&views_.emplace_back(tree.ToAbi()));
+  }
+
+  const GraftTree* const* data() const { return pointers_.data(); }
+
+ private:
+  std::vector<GraftTree> views_;
+  std::vector<const GraftTree*> pointers_;
+};
+
+inline std::vector<Tree> ImportTrees(const GraftTree* const* items, int64_t count) {
+  std::vector<Tree> trees;
+  for (const GraftTree* tree : std::span(items, count)) trees.push_back(Tree::FromAbi(*tree));
+  return trees;
+}
+
+}  // namespace bridge
+
 }  // namespace graft

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "graft/dmatrix.h"
@@ -18,6 +19,7 @@ struct Round {
   View<const float> gradients = {};
   View<const float> hessians = {};
   View<float> margins = {};
+  std::span<const Tree> old_trees = {};  // for an updater that revises
 };
 
 // 1. The core passes the training data through the DMatrix that `kInput` names, once.
@@ -28,6 +30,8 @@ class TreeUpdater {
  public:
   // A subclass that throws at a gradient or Hessian that is not finite may spare the core a pass.
   static constexpr bool kChecksGradients = false;
+  // A subclass that revises returns a tree in place of each old one, and leaves the margins alone.
+  static constexpr bool kRevises = false;
 
   virtual ~TreeUpdater() = default;
 

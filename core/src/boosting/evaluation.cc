@@ -7,6 +7,7 @@
 #include "data/staged_matrix.h"
 #include "data/weightless.h"
 #include "fail.h"
+#include "model/weighted_trees.h"
 #include "parameters/names.h"
 
 namespace graft {
@@ -32,7 +33,7 @@ ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const M
         FeaturesFor(model, WithoutWeightlessRows(data.matrix(), context), options, context);
     LabelledRows rows(features->Info(), model, context);
     rows.Start(features->Info(), model, predictor);
-    predictor.Load({model.trees, model.base_scores, model.link});
+    predictor.Load({WeightedTrees(model), model.base_scores, model.link});
     rows.Advance(*features, predictor);
     return ValidationSet{std::move(name), std::move(features), std::move(rows)};
   });

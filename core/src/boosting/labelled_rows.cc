@@ -32,7 +32,14 @@ void LabelledRows::Advance(DMatrix& features, const Predictor& predictor) {
 }
 
 Rows LabelledRows::rows() const {
-  return {sizeof(Rows), ViewOf(labels_), ViewOf(weights_), margins(), static_cast<int32_t>(link_)};
+  return {sizeof(Rows),
+          ViewOf(labels_),
+          ViewOf(weights_),
+          margins(),
+          static_cast<int32_t>(link_),
+          {},
+          {},
+          {}};
 }
 
 View<float> LabelledRows::ViewOf(const Buffer<float>& buffer) const {

@@ -8,6 +8,7 @@
 #include "fail.h"
 #include "float_environment.h"
 #include "model/check_tree.h"
+#include "model/weighted_trees.h"
 #include "runtime/instance.h"
 
 namespace graft {
@@ -42,7 +43,7 @@ class Scorer::State {
     if (model.outputs() == 0) Fail("the model has no outputs");
     for (const Tree& tree : model.trees)
       CheckTree(tree, std::ssize(model.columns), model.outputs());
-    predictor_->Load({model.trees, model.base_scores, model.link});
+    predictor_->Load({WeightedTrees(model), model.base_scores, model.link});
   }
 
   int64_t Width(Output output) const {

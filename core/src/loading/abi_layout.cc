@@ -33,38 +33,44 @@ static_assert(LAYOUT(GraftDeviceTable, size, host_memory, list, open, allocate, 
                      wait) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64));
 static_assert(LAYOUT(GraftColumn, name, categorical, categories) == Bytes(0, 8, 16, 32));
 static_assert(LAYOUT(GraftMatrixInfo, size, rows, entries, pages, column_count, columns, labels,
-                     classes, weights,
-                     base_margins) == Bytes(0, 8, 16, 24, 32, 40, 48, 96, 112, 160, 208));
+                     classes, weights, base_margins, label_bounds,
+                     queries) == Bytes(0, 8, 16, 24, 32, 40, 48, 96, 112, 160, 208, 256, 304));
 static_assert(LAYOUT(GraftPage, size, first_row, rows, layout, absent_is_zero, values, offsets,
                      indices) == Bytes(0, 8, 16, 24, 28, 32, 80, 128, 176));
-static_assert(LAYOUT(GraftMatrixTable, size, describe, read_page, native) ==
-              Bytes(0, 8, 16, 24, 32));
+static_assert(LAYOUT(GraftMatrixTable, size, describe, read_page, native, selects_rows) ==
+              Bytes(0, 8, 16, 24, 32, 40));
 static_assert(LAYOUT(GraftMatrix, self, table) == Bytes(0, 8, 16));
 static_assert(LAYOUT(GraftColumnUse, name, role, optional) == Bytes(0, 8, 12, 16));
-static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role) ==
-              Bytes(0, 8, 24, 32, 40, 48, 56));
-static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link) ==
-              Bytes(0, 8, 56, 104, 152, 160));
+static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role, rows) ==
+              Bytes(0, 8, 24, 32, 40, 48, 56, 104));
+static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link, bounds, groups, origins) ==
+              Bytes(0, 8, 56, 104, 152, 160, 208, 256, 304));
 static_assert(LAYOUT(GraftGradients, gradients, hessians) == Bytes(0, 48, 96));
+static_assert(LAYOUT(GraftObjectiveShape, size, outputs, default_metric) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftObjectiveTable, size, link, labels, default_metric, start, differentiate,
-                     loss, surrogate_hessian) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56));
-static_assert(LAYOUT(GraftMetricTable, size, higher_is_better, evaluate) == Bytes(0, 8, 16, 24));
+                     loss, surrogate_hessian,
+                     describe) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56, 64));
+static_assert(LAYOUT(GraftMetricTable, size, higher_is_better, evaluate, suffixes) ==
+              Bytes(0, 8, 16, 24, 32));
 static_assert(LAYOUT(GraftTree, size, nodes, output, leaf_size, left, right, feature, threshold,
                      missing_left, category_offsets, categories, values, gain,
                      cover) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104));
-static_assert(LAYOUT(GraftUpdate, size, round, data, gradients, margins, sink, add_tree) ==
-              Bytes(0, 8, 16, 32, 128, 176, 184, 192));
-static_assert(LAYOUT(GraftUpdaterTable, size, input, update, checks_gradients) ==
-              Bytes(0, 8, 16, 24, 32));
+static_assert(LAYOUT(GraftUpdate, size, round, data, gradients, margins, sink, add_tree, old_trees,
+                     old_tree_count) == Bytes(0, 8, 16, 32, 128, 176, 184, 192, 200, 208));
+static_assert(LAYOUT(GraftUpdaterTable, size, input, update, checks_gradients, revises) ==
+              Bytes(0, 8, 16, 24, 28, 32));
 static_assert(LAYOUT(GraftForest, size, trees, tree_count, outputs, link, base_scores) ==
               Bytes(0, 8, 16, 24, 28, 32, 40));
 static_assert(LAYOUT(GraftPrediction, size, page, margins, accumulate, apply_link) ==
               Bytes(0, 8, 16, 64, 68, 72));
-static_assert(LAYOUT(GraftPredictorTable, size, load, predict) == Bytes(0, 8, 16, 24));
+static_assert(LAYOUT(GraftExplanation, size, page, out, columns, kind, approximate, from_zero) ==
+              Bytes(0, 8, 16, 64, 72, 76, 80, 88));
+static_assert(LAYOUT(GraftPredictorTable, size, load, predict, explain) == Bytes(0, 8, 16, 24, 32));
 static_assert(LAYOUT(GraftValue, real, integer, text) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftParameter, name, aliases, help, type, above_minimum, minimum, maximum,
                      choices, initial) == Bytes(0, 8, 16, 24, 28, 32, 40, 48, 56, 80));
-static_assert(LAYOUT(GraftCreation, size, context, values, request) == Bytes(0, 8, 16, 24, 32));
+static_assert(LAYOUT(GraftCreation, size, context, values, request, suffixes, suffix_number) ==
+              Bytes(0, 8, 16, 24, 32, 40, 48));
 static_assert(LAYOUT(GraftComponent, size, interface_id, name, aliases, device, help, parameters,
                      parameter_count, table, create,
                      destroy) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88));

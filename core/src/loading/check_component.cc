@@ -40,7 +40,7 @@ void CheckTable(const GraftObjectiveTable& table) {
   REQUIRE(table, default_metric);
   REQUIRE(table, start);
   REQUIRE(table, differentiate);
-  RequireWithin("link", table.link, GRAFT_LINK_ARGMAX);
+  RequireWithin("link", table.link, GRAFT_LINK_GAPS);
   RequireWithin("labels", table.labels, GRAFT_LABELS_CLASSES);
   if (SplitList(table.default_metric).empty()) Fail("`default_metric` is empty");
 }
@@ -71,8 +71,8 @@ void CheckParameter(const GraftParameter& parameter) {
   REQUIRE(parameter, aliases);
   REQUIRE(parameter, help);
   REQUIRE(parameter, choices);
-  RequireWithin("type", parameter.type, GRAFT_LIST);
-  if (parameter.type == GRAFT_TEXT || parameter.type == GRAFT_LIST) {
+  RequireWithin("type", parameter.type, GRAFT_BOOLEAN);
+  if (parameter.type == GRAFT_TEXT || IsList(parameter)) {
     REQUIRE(parameter, initial.text);
   }
 }

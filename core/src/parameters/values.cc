@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <optional>
 
@@ -23,42 +24,76 @@ int64_t ParseInteger(std::string_view name, std::string_view text) {
   return static_cast<int64_t>(*real);
 }
 
+bool ParseBoolean(std::string_view name, const std::string& text) {
+  const std::string word = boost::to_lower_copy(text, std::locale::classic());
+  if (word == "true" || word == "1") return true;
+  if (word == "false" || word == "0") return false;
+  Fail("{}={}: it must be true or false", name, text);
+}
+
+// Bare, or in brackets as Python and JSON write them.
+std::vector<double> ParseReals(std::string_view name, std::string text) {
+  std::erase_if(text, [](char letter) {
+    return std::string_view("[]()").find(letter) != std::string_view::npos;
+  });
+  std::vector<double> numbers;
+  for (const std::string& item : SplitList(text)) numbers.push_back(ParseReal(name, item) + 0.0);
+  return numbers;
+}
+
 GraftValue ToValue(const GraftParameter& parameter, std::string_view name,
                    const std::string& text) {
   if (parameter.type == GRAFT_REAL) return {ParseReal(name, text), 0, ""};
   if (parameter.type == GRAFT_INTEGER) return {0, ParseInteger(name, text), ""};
+  if (parameter.type == GRAFT_BOOLEAN) return {0, ParseBoolean(name, text) ? 1 : 0, ""};
   return {0, 0, text.c_str()};
 }
 
 std::string Spell(const GraftParameter& parameter, const GraftValue& value) {
-  if (parameter.type == GRAFT_REAL) return fmt::to_string(value.real + 0.0);  // -0 is 0
-  if (parameter.type == GRAFT_INTEGER) return fmt::to_string(value.integer);
-  if (parameter.type == GRAFT_LIST) return fmt::to_string(fmt::join(SplitList(value.text), ","));
-  return value.text;
-}
-
-bool IsNumeric(const GraftParameter& parameter) {
-  return parameter.type == GRAFT_REAL || parameter.type == GRAFT_INTEGER;
+  switch (parameter.type) {
+    case GRAFT_REAL:
+      return fmt::to_string(value.real + 0.0);  // -0 is 0
+    case GRAFT_INTEGER:
+      return fmt::to_string(value.integer);
+    case GRAFT_BOOLEAN:
+      return fmt::to_string(value.integer != 0);
+    case GRAFT_LIST:
+      return fmt::to_string(fmt::join(SplitList(value.text), ","));
+    case GRAFT_REALS:
+      return fmt::to_string(fmt::join(ParseReals(parameter.name, value.text), ","));
+    default:
+      return value.text;
+  }
 }
 
 bool Allows(const GraftParameter& parameter, const GraftValue& value) {
-  if (!IsNumeric(parameter)) {
-    return *parameter.choices == '\0' ||
-           std::ranges::count(SplitList(parameter.choices), value.text) > 0;
+  const auto in_range = [&](double number) {
+    return number <= parameter.maximum &&
+           (parameter.above_minimum != 0 ? number > parameter.minimum
+                                         : number >= parameter.minimum);
+  };
+  switch (parameter.type) {
+    case GRAFT_REAL:
+      return in_range(value.real);
+    case GRAFT_INTEGER:
+      return in_range(static_cast<double>(value.integer));
+    case GRAFT_REALS:
+      return std::ranges::all_of(ParseReals(parameter.name, value.text), in_range);
+    default:
+      return *parameter.choices == '\0' ||
+             std::ranges::count(SplitList(parameter.choices), value.text) > 0;
   }
-  const double number =
-      parameter.type == GRAFT_REAL ? value.real : static_cast<double>(value.integer);
-  return number <= parameter.maximum &&
-         (parameter.above_minimum != 0 ? number > parameter.minimum : number >= parameter.minimum);
 }
 
 std::string Domain(const GraftParameter& parameter) {
   if (parameter.type == GRAFT_LIST) return "a list";
+  if (parameter.type == GRAFT_BOOLEAN) return "true or false";
   if (parameter.type == GRAFT_TEXT) {
     if (*parameter.choices == '\0') return "text";
     return fmt::format("one of {}", fmt::join(SplitList(parameter.choices), ", "));
   }
   std::string text = parameter.type == GRAFT_REAL ? "a number" : "a whole number";
+  if (parameter.type == GRAFT_REALS) text = "a list of numbers";
   if (std::isfinite(parameter.minimum)) {
     text += fmt::format(", {} {}", parameter.above_minimum != 0 ? "above" : "at least",
                         parameter.minimum);
@@ -75,7 +110,7 @@ std::string ResolveOne(const GraftParameter& parameter, const Parameters& given)
     const GraftValue value = ToValue(parameter, name, text);
     if (!Allows(parameter, value)) Fail("{}={}: it must be {}", name, text, Domain(parameter));
     std::string spelled = Spell(parameter, value);
-    if (chosen && parameter.type == GRAFT_LIST) {
+    if (chosen && IsList(parameter)) {
       spelled = *chosen + "," + spelled;
     } else if (chosen && *chosen != spelled) {
       Fail("{}={} and {}={} disagree: give one of them", chosen_as, *chosen, name, text);

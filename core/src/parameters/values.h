@@ -15,6 +15,10 @@ inline Declared DeclaredBy(const GraftComponent& component) {
   return {component.parameters, static_cast<size_t>(component.parameter_count)};
 }
 
+inline bool IsList(const GraftParameter& parameter) {
+  return parameter.type == GRAFT_LIST || parameter.type == GRAFT_REALS;
+}
+
 bool Declares(Declared declared, std::string_view name);
 
 // A canonical value for each declared parameter, in order: the given one, or else its default.

@@ -27,8 +27,9 @@ template <class Table>
 class Instance {
  public:
   // `context` keeps alive all that the component was lent, its entry in the registry included.
+  // `creation` has what is particular to a matrix or a metric.
   Instance(const Component& component, std::shared_ptr<const GraftContext> context,
-           const Parameters& given, const GraftMatrixRequest* request = nullptr)
+           const Parameters& given, GraftCreation creation = {})
       : component_(&component),
         table_(TableOf<Table>(component)),
         context_(std::move(context)),
@@ -36,7 +37,9 @@ class Instance {
     const DefaultFloatEnvironment environment;
     const Parameters resolved = Resolve(DeclaredBy(component), given);
     const std::vector<GraftValue> values = ToValues(DeclaredBy(component), resolved);
-    const GraftCreation creation{sizeof creation, context_.get(), values.data(), request};
+    creation.size = sizeof creation;
+    creation.context = context_.get();
+    creation.values = values.data();
     void* self = nullptr;
     Blame(component.create(&creation, &self));
     self_.reset(self);

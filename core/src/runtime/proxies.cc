@@ -68,6 +68,12 @@ class ObjectiveProxy final : public ProxyOf<Objective, GraftObjectiveTable> {
  public:
   using ProxyOf::ProxyOf;
 
+  ObjectiveShape Describe() override {
+    GraftObjectiveShape shape{sizeof shape, 0, nullptr};
+    if (plugin().table().describe != nullptr) plugin().Call(&Table::describe, &shape);
+    return {shape.outputs, shape.default_metric != nullptr ? shape.default_metric
+                                                           : plugin().table().default_metric};
+  }
   void Start(const Rows& rows, std::span<float> scores) override {
     plugin().Call(&Table::start, &rows, scores.data());
   }
@@ -103,13 +109,16 @@ class UpdaterProxy final : public ProxyOf<TreeUpdater, GraftUpdaterTable> {
     }
     if (round.data != data_) Fail("an updater must be given the same data in every round");
     Sink sink{std::ssize(data_->Info().columns), static_cast<int32_t>(round.margins.columns()), {}};
+    const bridge::ExportedTrees old_trees(round.old_trees);
     const GraftUpdate update{sizeof update,
                              round.number,
                              exported_->Handle(),
                              {round.gradients, round.hessians},
                              round.margins,
                              &sink,
-                             AddTree};
+                             AddTree,
+                             old_trees.data(),
+                             std::ssize(round.old_trees)};
     plugin().Call(&Table::update, &update);
     return std::move(sink.trees);
   }
@@ -137,14 +146,10 @@ class PredictorProxy final : public ProxyOf<Predictor, GraftPredictorTable> {
   using ProxyOf::ProxyOf;
 
   void Load(const Forest& forest) override {
-    std::vector<GraftTree> trees;
-    std::vector<const GraftTree*> pointers;
-    trees.reserve(forest.trees.size());
-    pointers.reserve(forest.trees.size());
-    for (const Tree& tree : forest.trees) pointers.push_back(&trees.emplace_back(tree.ToAbi()));
+    const bridge::ExportedTrees trees(forest.trees);
     const GraftForest view{sizeof view,
-                           pointers.data(),
-                           std::ssize(pointers),
+                           trees.data(),
+                           std::ssize(forest.trees),
                            static_cast<int32_t>(forest.base_scores.size()),
                            static_cast<int32_t>(forest.link),
                            forest.base_scores.data()};
@@ -154,6 +159,18 @@ class PredictorProxy final : public ProxyOf<Predictor, GraftPredictorTable> {
     const GraftPrediction view{sizeof view, &prediction.page, prediction.margins,
                                prediction.accumulate ? 1 : 0, prediction.apply_link ? 1 : 0};
     plugin().Call(&Table::predict, &view);
+  }
+
+  void Explain(const Explanation& task) const override {
+    if (plugin().table().explain == nullptr) return Predictor::Explain(task);
+    const GraftExplanation view{sizeof view,
+                                &task.page,
+                                task.out,
+                                task.columns,
+                                static_cast<int32_t>(task.kind),
+                                task.approximate ? 1 : 0,
+                                task.from_zero ? 1 : 0};
+    plugin().Call(&Table::explain, &view);
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "graft/matrix_bridge.h"
 #include "runtime/choose_device.h"
+#include "runtime/metric_name.h"
 #include "runtime/proxies.h"
 #include "runtime/services.h"
 #include "runtime/staging.h"
@@ -18,16 +19,17 @@ struct Runtime::State : Services, std::enable_shared_from_this<State> {
 
   template <class Table>
   auto Make(const Component& component, const Parameters& parameters,
-            const GraftMatrixRequest* request = nullptr) {
-    return Proxy(Instance<Table>(component, {shared_from_this(), context()}, parameters, request));
+            const GraftCreation& creation = {}) {
+    return Proxy(Instance<Table>(component, {shared_from_this(), context()}, parameters, creation));
   }
 
   // An objective or a metric, which may be the CPU's. `self` is a handle on this.
   template <class Table>
-  auto MakeOrStage(const Component& component, const Parameters& parameters, const Runtime& self) {
+  auto MakeOrStage(const Component& component, const Parameters& parameters, const Runtime& self,
+                   const GraftCreation& creation = {}) {
     if (*component.device == '\0' || component.device == kind)
-      return Make<Table>(component, parameters);
-    return Staged(HostSide(component).template Make<Table>(component, parameters), self);
+      return Make<Table>(component, parameters, creation);
+    return Staged(HostSide(component).template Make<Table>(component, parameters, creation), self);
   }
 
   std::string kind;
@@ -61,7 +63,8 @@ const std::string& Runtime::kind() const { return state_->kind; }
 const std::string& Runtime::description() const { return state_->description(); }
 
 const Component& Runtime::Find(int32_t interface_id, std::string_view name) const {
-  return state_->registry().Find(interface_id, name, kind());
+  return state_->registry().Find(
+      interface_id, interface_id == GRAFT_METRIC ? WithoutSuffixes(name) : name, kind());
 }
 
 std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const MatrixRequest& request,
@@ -78,8 +81,15 @@ std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const Matrix
       request.path.c_str(),
       uses.data(),
       std::ssize(uses),
-      static_cast<int32_t>(request.other_role)};
-  return state_->Make<GraftMatrixTable>(Find(GRAFT_MATRIX, name), parameters, &view);
+      static_cast<int32_t>(request.other_role),
+      View(request.rows.data(), std::ssize(request.rows))};
+  const Component& component = Find(GRAFT_MATRIX, name);
+  if (!request.rows.empty() && TableOf<GraftMatrixTable>(component).selects_rows == 0) {
+    Fail("the matrix {} cannot select rows {}", name, Origin(component));
+  }
+  GraftCreation creation{};
+  creation.request = &view;
+  return state_->Make<GraftMatrixTable>(component, parameters, creation);
 }
 
 std::unique_ptr<Objective> Runtime::MakeObjective(std::string_view name,
@@ -89,7 +99,9 @@ std::unique_ptr<Objective> Runtime::MakeObjective(std::string_view name,
 
 std::unique_ptr<Metric> Runtime::MakeMetric(std::string_view name,
                                             const Parameters& parameters) const {
-  return state_->MakeOrStage<GraftMetricTable>(Find(GRAFT_METRIC, name), parameters, *this);
+  const Component& metric = Find(GRAFT_METRIC, name);
+  return state_->MakeOrStage<GraftMetricTable>(metric, parameters, *this,
+                                               ReadSuffixes(name, metric));
 }
 
 std::unique_ptr<TreeUpdater> Runtime::MakeUpdater(std::string_view name,

@@ -8,40 +8,46 @@ namespace graft {
 namespace {
 
 // A device's array, and its twin in pinned memory. Columns are contiguous in both.
+template <class T = float>
 class Mirror {
  public:
   explicit Mirror(Context context) : context_(context), values_(context, 0, GRAFT_PINNED_MEMORY) {}
 
   // The twin, with no values yet.
-  View<float> Like(View<float> array) {
+  View<T> Like(View<T> array) {
     if (array.empty()) return {};
     values_.Resize(array.rows() * array.columns());
-    return View<float>::ColumnMajor(values_.data(), array.rows(), array.columns());
+    return View<T>::ColumnMajor(values_.data(), array.rows(), array.columns());
   }
 
   // These two only queue their copies.
-  View<float> Fetch(View<float> array) {
-    const View<float> twin = Like(array);
+  View<T> Fetch(View<T> array) {
+    const View<T> twin = Like(array);
     Copy(twin, array);
     return twin;
   }
-  void Send(View<float> array) { Copy(array, Like(array)); }
+  void Send(View<T> array) { Copy(array, Like(array)); }
 
  private:
-  void Copy(View<float> to, View<float> from) const {
+  void Copy(View<T> to, View<T> from) const {
     for (int64_t column = 0; column < to.columns(); ++column) {
       context_.Copy(to.Column(column), from.Column(column), to.rows());
     }
   }
 
   Context context_;
-  Buffer<float> values_;
+  Buffer<T> values_;
 };
 
 class Stage {
  public:
   explicit Stage(Runtime device)
-      : device_(std::move(device)), labels_(context()), weights_(context()), margins_(context()) {}
+      : device_(std::move(device)),
+        labels_(context()),
+        weights_(context()),
+        margins_(context()),
+        bounds_(context()),
+        groups_(context()) {}
 
   Context context() const { return device_.context(); }
 
@@ -49,6 +55,8 @@ class Stage {
   Rows Fetch(Rows rows, bool margins_have_values = true) {
     rows.labels = labels_.Fetch(rows.labels);
     rows.weights = weights_.Fetch(rows.weights);
+    rows.bounds = bounds_.Fetch(rows.bounds);
+    rows.groups = groups_.Fetch(rows.groups);
     rows.margins = margins_have_values ? margins_.Fetch(rows.margins) : margins_.Like(rows.margins);
     context().Wait();
     return rows;
@@ -56,9 +64,11 @@ class Stage {
 
  private:
   Runtime device_;
-  Mirror labels_;
-  Mirror weights_;
-  Mirror margins_;
+  Mirror<> labels_;
+  Mirror<> weights_;
+  Mirror<> margins_;
+  Mirror<> bounds_;
+  Mirror<int64_t> groups_;
 };
 
 class StagedObjective final : public Objective {
@@ -68,6 +78,8 @@ class StagedObjective final : public Objective {
         stage_(device),
         first_(device.context()),
         second_(device.context()) {}
+
+  ObjectiveShape Describe() override { return on_host_->Describe(); }
 
   void Start(const Rows& rows, std::span<float> scores) override {
     on_host_->Start(stage_.Fetch(rows, /*margins_have_values=*/false), scores);
@@ -90,8 +102,8 @@ class StagedObjective final : public Objective {
  private:
   std::unique_ptr<Objective> on_host_;
   Stage stage_;
-  Mirror first_;
-  Mirror second_;
+  Mirror<> first_;
+  Mirror<> second_;
 };
 
 class StagedMetric final : public Metric {

@@ -100,7 +100,14 @@ Buffer<float> ObjectiveRig::Unwritten(int64_t count) const {
 
 Rows ObjectiveRig::RowsAt(const std::vector<float>& margins) {
   device_margins_.Upload(margins);
-  return {sizeof(Rows), ViewOf(labels_), ViewOf(weights_), ViewOf(device_margins_), table_.link};
+  return {sizeof(Rows),
+          ViewOf(labels_),
+          ViewOf(weights_),
+          ViewOf(device_margins_),
+          table_.link,
+          {},
+          {},
+          {}};
 }
 
 }  // namespace graft::command

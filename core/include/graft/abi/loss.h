@@ -10,7 +10,11 @@ enum {
   GRAFT_LINK_IDENTITY = 0,
   GRAFT_LINK_LOGISTIC = 1,
   GRAFT_LINK_SOFTMAX = 2,
-  GRAFT_LINK_ARGMAX = 3 /* as softmax, but the prediction is the number of the likeliest class */
+  GRAFT_LINK_ARGMAX = 3, /* as softmax, but the prediction is the number of the likeliest class */
+  GRAFT_LINK_EXP = 4,
+  GRAFT_LINK_STEP = 5,   /* 1 for a positive margin, and else 0 */
+  GRAFT_LINK_SORTED = 6, /* a row's margins in rising order */
+  GRAFT_LINK_GAPS = 7    /* the first margin, and then a step up by the softplus of each other */
 };
 
 /* The labels that an objective takes. The core maps other class labels onto them. */
@@ -23,10 +27,16 @@ enum {
 /* Rows, and how the model stands on them. */
 typedef struct GraftRows {
   size_t size;
-  GraftArray labels;  /* rows x targets */
+  GraftArray labels;  /* rows x targets. There may be none if there are bounds */
   GraftArray weights; /* rows x 1, or none if all are 1 */
   GraftArray margins; /* rows x outputs */
   int32_t link;
+  GraftArray bounds; /* rows x 2, or none: the least and most that a label may be. Not NaN */
+  GraftArray
+      groups; /* int64, (queries + 1) x 1, or none: where each query's rows start. None is empty */
+  /* For messages. In host memory, int64, rows x 1: each row's number in the user's data, or none
+   * if that is its number here. */
+  GraftArray origins;
 } GraftRows;
 
 typedef struct GraftGradients {
@@ -34,6 +44,14 @@ typedef struct GraftGradients {
   GraftArray hessians;
 } GraftGradients;
 
+/* What an objective's parameters decide. The text is valid while the instance lives. */
+typedef struct GraftObjectiveShape {
+  size_t size;
+  int32_t outputs;            /* for one target, as with several quantiles; or 0 as `labels` says */
+  const char* default_metric; /* or null for the table's */
+} GraftObjectiveShape;
+
+/* Where an objective declares a parameter that other components do too, its default is theirs. */
 typedef struct GraftObjectiveTable {
   size_t size;
   int32_t link;
@@ -41,18 +59,25 @@ typedef struct GraftObjectiveTable {
   const char* default_metric;
 
   /* Called once, before the margins have values. Checks the labels, and writes each output's
-   * starting score to host memory: a probability under the logistic link, else a margin. */
+   * starting score to host memory: a prediction under the links logistic, exp and gaps, and else
+   * a margin. */
   GraftStatus (*start)(void* self, const GraftRows* rows, float* scores);
   GraftStatus (*differentiate)(void* self, const GraftRows* rows, int64_t round,
                                const GraftGradients* out);
 
-  /* The rest is for `graft check-plugin`, and training does not use it. */
+  /* The next two are for `graft check-plugin`, and training does not use them. */
 
   /* Null, or writes each row's weighted loss to `out`, which is rows x 1. */
   GraftStatus (*loss)(void* self, const GraftRows* rows, const GraftArray* out);
   /* Nonzero if the Hessian is on purpose a bound or a constant, and not the second derivative. */
   int32_t surrogate_hessian;
+
+  /* May be null. */
+  GraftStatus (*describe)(void* self, GraftObjectiveShape* shape);
 } GraftObjectiveTable;
+
+/* What may follow a metric's name, as both do in "ndcg@5-". These are bits. */
+enum { GRAFT_SUFFIX_NUMBER = 1, GRAFT_SUFFIX_MINUS = 2 };
 
 typedef struct GraftMetricTable {
   size_t size;
@@ -60,4 +85,5 @@ typedef struct GraftMetricTable {
 
   /* Gives NaN where the rows leave the metric undefined. */
   GraftStatus (*evaluate)(void* self, const GraftRows* rows, double* score);
+  int32_t suffixes; /* those that it takes */
 } GraftMetricTable;

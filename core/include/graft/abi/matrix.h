@@ -9,7 +9,7 @@ typedef struct GraftColumn {
   GraftStrings categories; /* the name of each code; may be empty */
 } GraftColumn;
 
-/* Valid while the matrix lives. The arrays are float32, in host memory. */
+/* Valid while the matrix lives. The arrays are in host memory, and float32 unless noted. */
 typedef struct GraftMatrixInfo {
   size_t size;
   int64_t rows;
@@ -21,6 +21,9 @@ typedef struct GraftMatrixInfo {
   GraftStrings classes;    /* if not empty, each label is an index into these */
   GraftArray weights;      /* rows x 1, or none */
   GraftArray base_margins; /* rows x outputs, or none */
+  GraftArray label_bounds; /* rows x 2, or none: the least and most that each label may be */
+  GraftArray
+      queries; /* int64, rows x 1, or none. Rows with one id, wherever they lie, are a group */
 } GraftMatrixInfo;
 
 enum { GRAFT_DENSE = 0, GRAFT_CSR = 1 };
@@ -44,6 +47,8 @@ typedef struct GraftMatrixTable {
   GraftStatus (*read_page)(void* self, int64_t index, GraftPage* page);
   /* The matrix in a layout that its maker and the caller both know by this name, or null. */
   const void* (*native)(void* self, const char* layout);
+  /* Nonzero if it can be made from some rows of another of its own kind. */
+  int32_t selects_rows;
 } GraftMatrixTable;
 
 typedef struct GraftMatrix {
@@ -59,7 +64,11 @@ enum {
   GRAFT_ROLE_LABEL = 3,
   GRAFT_ROLE_WEIGHT = 4,
   GRAFT_ROLE_IGNORED = 5,
-  GRAFT_ROLE_CLASS = 6 /* a label whose cells are names, even those that look like numbers */
+  GRAFT_ROLE_CLASS = 6, /* a label whose cells are names, even those that look like numbers */
+  GRAFT_ROLE_QUERY = 7,
+  GRAFT_ROLE_BASE_MARGIN = 8,
+  GRAFT_ROLE_LOWER_BOUND = 9,
+  GRAFT_ROLE_UPPER_BOUND = 10
 };
 
 typedef struct GraftColumnUse {
@@ -76,4 +85,7 @@ typedef struct GraftMatrixRequest {
   const GraftColumnUse* uses;
   int64_t use_count;
   int32_t other_role; /* of the columns that `uses` does not name */
+  /* Only under `selects_rows`: the source is of the same kind, and these are the rows to take, in
+   * rising order. In host memory, int64, contiguous. */
+  GraftArray rows;
 } GraftMatrixRequest;

@@ -22,8 +22,16 @@ enum {
   GRAFT_PREDICTOR = 5  /* GraftPredictorTable */
 };
 
-/* A list is text in which a parameter that is given several times is joined with commas. */
-enum { GRAFT_REAL = 0, GRAFT_INTEGER = 1, GRAFT_TEXT = 2, GRAFT_LIST = 3 };
+/* A list is text in which a parameter that is given several times is joined with commas. So are
+ * reals, each of which is in the parameter's range. A boolean is the integer 0 or 1. */
+enum {
+  GRAFT_REAL = 0,
+  GRAFT_INTEGER = 1,
+  GRAFT_TEXT = 2,
+  GRAFT_LIST = 3,
+  GRAFT_REALS = 4,
+  GRAFT_BOOLEAN = 5
+};
 
 /* The parameter's type says which field holds. */
 typedef struct GraftValue {
@@ -49,6 +57,8 @@ typedef struct GraftCreation {
   const GraftContext* context;       /* outlives the instance */
   const GraftValue* values;          /* one for each declared parameter, in order */
   const GraftMatrixRequest* request; /* for a DMatrix; else null */
+  int32_t suffixes;                  /* for a Metric: those that followed its name */
+  double suffix_number;
 } GraftCreation;
 
 typedef struct GraftComponent {

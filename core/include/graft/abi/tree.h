@@ -36,6 +36,8 @@ typedef struct GraftUpdate {
   GraftArray margins; /* the updater adds each new tree's leaves to these */
   void* sink;
   GraftStatus (*add_tree)(void* sink, const GraftTree* tree);
+  const GraftTree* const* old_trees; /* for an updater that revises */
+  int64_t old_tree_count;
 } GraftUpdate;
 
 typedef struct GraftUpdaterTable {
@@ -46,6 +48,9 @@ typedef struct GraftUpdaterTable {
   /* Nonzero if `update` fails at a gradient or Hessian that is not finite. If zero, the core looks
    * for one each round, which on a GPU means copying them all to the host. */
   int32_t checks_gradients;
+  /* Nonzero if it grows nothing, but adds a tree in place of each old one, and leaves the margins.
+   */
+  int32_t revises;
 } GraftUpdaterTable;
 
 typedef struct GraftForest {
@@ -65,10 +70,29 @@ typedef struct GraftPrediction {
   int32_t apply_link;    /* then turn margins into predictions; argmax writes the first column */
 } GraftPrediction;
 
+/* What an explanation holds for each row. With c columns, the bias is number c. */
+enum {
+  GRAFT_LEAVES = 0,        /* trees: the node at which the row ends */
+  GRAFT_CONTRIBUTIONS = 1, /* outputs x (c + 1): SHAP values, which add up to the margin */
+  GRAFT_INTERACTIONS = 2   /* outputs x (c + 1) x (c + 1): each line adds up to a contribution */
+};
+
+typedef struct GraftExplanation {
+  size_t size;
+  const GraftPage* page; /* on the context's device */
+  GraftArray out;        /* float32, page rows x values, contiguous; on the same device */
+  int64_t columns;
+  int32_t kind;
+  int32_t approximate; /* credit each split on the row's path with the change in the mean leaf */
+  int32_t from_zero;   /* leave the base scores out of the bias */
+} GraftExplanation;
+
 typedef struct GraftPredictorTable {
   size_t size;
   /* Takes these trees in place of any others, copying what it needs. */
   GraftStatus (*load)(void* self, const GraftForest* forest);
   /* Adds the trees in order, in float32. May be called from several threads at once. */
   GraftStatus (*predict)(void* self, const GraftPrediction* prediction);
+  /* May be null. May be called from several threads at once. */
+  GraftStatus (*explain)(void* self, const GraftExplanation* explanation);
 } GraftPredictorTable;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "graft/objective.h"
 #include "graft/sdk/maths.h"
@@ -18,10 +19,18 @@ GRAFT_HD inline float Softplus(float x) { return Max(x, 0.0F) + Log(1 + Exp(Min(
 // Keeps a starting probability away from 0 and 1, whose margins are infinite.
 GRAFT_HD inline float StartProbability(float score) { return Min(Max(score, 1e-6F), 1 - 1e-6F); }
 
-// The margin of a row before any tree. Near a probability of 1 the logit's rounding shows, and this
+// Under the gaps link, the least by which a prediction exceeds the one before.
+inline constexpr float kLeastGap = 1e-6F;
+
+// One output's margin before any tree. Near a probability of 1 the logit's rounding shows, and this
 // form of it gives what XGBoost gives for the same model file.
-GRAFT_HD inline float StartMargin(Link link, float base_score) {
-  return link == Link::kLogistic ? 0 - Log(1 / StartProbability(base_score) - 1) : base_score;
+inline float StartMargin(Link link, std::span<const float> base_scores, int64_t output) {
+  const float score = base_scores[output];
+  if (link == Link::kLogistic) return 0 - Log(1 / StartProbability(score) - 1);
+  if (link == Link::kExp) return Log(score);
+  if (link != Link::kGaps || output == 0) return score;
+  const double gap = Max(score - base_scores[output - 1] - kLeastGap, kLeastGap);
+  return static_cast<float>(gap + Log(1 - Exp(-gap)));  // undoes Softplus
 }
 
 // The class with the largest score; of several, the lowest.
@@ -59,6 +68,16 @@ GRAFT_HD inline void Softmax(View<const float> margins, View<float> out) {
   }
 }
 
+// By insertion, since a row is short and nearly in order.
+GRAFT_HD inline void SortRow(View<float> values, int64_t row) {
+  for (int64_t next = 1; next < values.columns(); ++next) {
+    const float value = values(row, next);
+    int64_t k = next;
+    for (; k > 0 && values(row, k - 1) > value; --k) values(row, k) = values(row, k - 1);
+    values(row, k) = value;
+  }
+}
+
 // Turns one row's margins into its prediction, in place. Argmax writes only the first column.
 GRAFT_HD inline void ApplyLink(Link link, View<float> margins, int64_t row) {
   switch (link) {
@@ -72,6 +91,20 @@ GRAFT_HD inline void ApplyLink(Link link, View<float> margins, int64_t row) {
       break;
     case Link::kArgmax:
       margins(row, 0) = static_cast<float>(LikeliestClass(margins, row));
+      break;
+    case Link::kExp:
+      for (int64_t k = 0; k < margins.columns(); ++k) margins(row, k) = Exp(margins(row, k));
+      break;
+    case Link::kStep:
+      for (int64_t k = 0; k < margins.columns(); ++k) margins(row, k) = margins(row, k) > 0 ? 1 : 0;
+      break;
+    case Link::kSorted:
+      SortRow(margins, row);
+      break;
+    case Link::kGaps:
+      for (int64_t k = 1; k < margins.columns(); ++k) {
+        margins(row, k) = margins(row, k - 1) + (kLeastGap + Softplus(margins(row, k)));
+      }
       break;
   }
 }

@@ -6,7 +6,7 @@
 //
 // A class derives from Device, DMatrix, Objective, Metric, TreeUpdater or Predictor. Its
 // constructor takes a Context; then its `Options`, if it names such a type (see declarations.h);
-// then, for a DMatrix, a MatrixRequest.
+// then, for a DMatrix, a MatrixRequest, and for a Metric that states `kSuffixes`, a Suffix.
 //
 // A host program needs no shared object: registry.Add(MakeComponent<MyMetric>({.name = "mine"})).
 #pragma once
@@ -56,7 +56,13 @@ std::unique_ptr<T> Create(const GraftCreation& creation) {
     for (const GraftColumnUse& use : std::span(given.uses, given.use_count)) {
       request.uses.push_back({use.name, Role{use.role}, use.optional != 0});
     }
+    const View<const int64_t> rows = given.rows;
+    request.rows = std::span(rows.data(), rows.rows());
     return Construct<T>(creation, request);
+  } else if constexpr (requires { requires T::kSuffixes != 0; }) {
+    Suffix suffix{{}, (creation.suffixes & GRAFT_SUFFIX_MINUS) != 0};
+    if ((creation.suffixes & GRAFT_SUFFIX_NUMBER) != 0) suffix.number = creation.suffix_number;
+    return Construct<T>(creation, suffix);
   } else {
     return Construct<T>(creation);
   }

@@ -25,6 +25,11 @@ inline View<const float> Predictions(Context context, const Rows& rows, Buffer<f
       float* to = out.Column(output);
       ForEach(context, margins.rows(), [=] GRAFT_HD(int64_t row) { to[row] = Sigmoid(from[row]); });
     }
+  } else if (link != Link::kSoftmax && link != Link::kArgmax) {
+    ForEach(context, margins.rows(), [=] GRAFT_HD(int64_t row) {
+      for (int64_t k = 0; k < margins.columns(); ++k) out(row, k) = margins(row, k);
+      ApplyLink(link, out, row);
+    });
   } else {
     ForEachBatch(context, margins.rows(), [=] GRAFT_HD(int64_t first, int64_t count) {
       Softmax<kBatchItems>(Batch(margins, first, count), Batch(out, first, count));

@@ -70,11 +70,19 @@ struct Export<T> : ExportedMatrix {
   std::unique_ptr<T> object;
 
   static constexpr int32_t kInterface = GRAFT_MATRIX;
+  static const void* Table() { return ExportedMatrix::Table<T::kSelectsRows>(); }
 };
 
 template <std::derived_from<Objective> T>
 struct Export<T> {
   std::unique_ptr<T> object;
+  ObjectiveShape shape = {};
+
+  void Describe(GraftObjectiveShape& out) {
+    shape = object->Describe();
+    out.outputs = shape.outputs;
+    out.default_metric = shape.default_metric.empty() ? nullptr : shape.default_metric.c_str();
+  }
 
   static GraftStatus Loss(void* self, const GraftRows* rows, const GraftArray* out) {
     return Guard([&] { Self<T>(self).object->Loss(*rows, *out); });
@@ -95,7 +103,10 @@ struct Export<T> {
           return Guard([&] { Self<T>(self).object->Differentiate(*rows, round, *out); });
         },
         T::kTraits.has_loss ? Loss : nullptr,
-        T::kTraits.surrogate_hessian};
+        T::kTraits.surrogate_hessian,
+        [](void* self, GraftObjectiveShape* out) {
+          return Guard([&] { Self<T>(self).Describe(*out); });
+        }};
     return &kTable;
   }
 };
@@ -110,7 +121,8 @@ struct Export<T> {
         sizeof(GraftMetricTable), T::kHigherIsBetter,
         [](void* self, const GraftRows* rows, double* score) {
           return Guard([&] { *score = Self<T>(self).object->Evaluate(*rows); });
-        }};
+        },
+        T::kSuffixes};
     return &kTable;
   }
 };
@@ -122,8 +134,10 @@ struct Export<T> {
 
   void Update(const GraftUpdate& update) {
     if (!data) data.emplace(update.data);
-    const Round round{update.round, &*data, update.gradients.gradients, update.gradients.hessians,
-                      update.margins};
+    const std::vector<Tree> old_trees = ImportTrees(update.old_trees, update.old_tree_count);
+    const Round round{
+        update.round,   &*data,   update.gradients.gradients, update.gradients.hessians,
+        update.margins, old_trees};
     for (const Tree& tree : object->Update(round)) {
       const GraftTree view = tree.ToAbi();
       Check(update.add_tree(update.sink, &view));
@@ -137,7 +151,7 @@ struct Export<T> {
         [](void* self, const GraftUpdate* update) {
           return Guard([&] { Self<T>(self).Update(*update); });
         },
-        T::kChecksGradients};
+        T::kChecksGradients, T::kRevises};
     return &kTable;
   }
 };
@@ -147,10 +161,7 @@ struct Export<T> {
   std::unique_ptr<T> object;
 
   void Load(const GraftForest& forest) {
-    std::vector<Tree> trees;
-    for (const GraftTree* tree : std::span(forest.trees, forest.tree_count)) {
-      trees.push_back(Tree::FromAbi(*tree));
-    }
+    const std::vector<Tree> trees = ImportTrees(forest.trees, forest.tree_count);
     object->Load({trees, std::span(forest.base_scores, forest.outputs), Link{forest.link}});
   }
 
@@ -165,6 +176,13 @@ struct Export<T> {
           return Guard([&] {
             Self<T>(self).object->Predict(
                 {*task->page, task->margins, task->accumulate != 0, task->apply_link != 0});
+          });
+        },
+        [](void* self, const GraftExplanation* task) {
+          return Guard([&] {
+            Self<T>(self).object->Explain({*task->page, task->out, task->columns,
+                                           Explained{task->kind}, task->approximate != 0,
+                                           task->from_zero != 0});
           });
         }};
     return &kTable;
