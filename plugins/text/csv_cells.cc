@@ -22,8 +22,9 @@ constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
 // Nothing if the cell is a word. A label or weight cannot be missing, so there "NA" is a word.
 std::optional<float> AsNumber(const Field& field, std::string_view text) {
   const std::optional<float> number = ParseNumber(text);
+  if (number && std::isinf(*number) && field.MustBeFinite()) return std::nullopt;
   if (number && !std::isnan(*number)) return number;
-  if (field.IsFeature() && (number || SpellsMissing(text))) return kMissing;
+  if (field.MayBeMissing() && (number || SpellsMissing(text))) return kMissing;
   return std::nullopt;
 }
 
@@ -38,7 +39,7 @@ class FieldReader {
     const Cell& cell = record[field_.position];
     float& value = field_.values(row);
     if (cell.text.empty()) {
-      if (!field_.IsFeature()) RejectCell(file_, field_, cell);
+      if (!field_.MayBeMissing()) RejectCell(file_, field_, cell);
       value = kMissing;
     } else if (field_.strings) {
       value = static_cast<float>(dictionaries_[worker].Add(cell.text, cell.at));

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "numbers.h"
+#include "roles.h"
 
 namespace graft::text {
 namespace {
@@ -78,9 +79,9 @@ std::vector<Choice> ChooseRoles(const TextFile& file, std::span<const std::strin
 }
 
 // As it would be typed in a shell.
-std::string CategoricalOption(const std::string& name) {
+std::string Option(std::string_view option, const std::string& name) {
   const bool plain = name.find_first_of(" \t\n\"'\\<>[](){}$&|;*?#~!`") == std::string::npos;
-  return "--categorical " + (plain ? name : fmt::format("{:?}", name));
+  return fmt::format("{} {}", option, plain ? name : fmt::format("{:?}", name));
 }
 
 // Words among numbers are mistakes, not categories: so if numbers are at least as many as words,
@@ -117,10 +118,23 @@ void WarnIfUnlikeCategories(const Context& context, const TextFile& file, const 
   constexpr int64_t kFew = 50;
   if (std::ssize(words) <= kFew || 2 * std::ssize(words) <= field.values.rows()) return;
   context.Warn(fmt::format(
-      "{}: column {} is read as {} categories, such as {}, in only {} rows (make it numbers or "
-      "remove it, or pass {} if that is meant)",
+      "{}: column {} is read as {} categories, such as {}, in only {} rows (make it numbers, or "
+      "pass "
+      "{}; or pass {} if that is meant)",
       file.path(), Quote(field.name), words.size(), Quote(words[0].text), field.values.rows(),
-      CategoricalOption(field.name)));
+      Option("--ignore", field.name), Option("--categorical", field.name)));
+}
+
+void CheckCounts(const TextFile& file, std::span<const Field> fields) {
+  const auto count = [&](Role role) { return std::ranges::count(fields, role, &Field::role); };
+  for (const Role role : {Role::kWeight, Role::kQuery, Role::kLowerBound, Role::kUpperBound}) {
+    if (count(role) <= 1) continue;
+    file.Fail(file.text().data(), "several columns are given as the {}s (choose one)", Noun(role));
+  }
+  if (count(Role::kLowerBound) != count(Role::kUpperBound)) {
+    file.Fail(file.text().data(), "column {} is given as one bound of the labels (give both)",
+              Quote(std::ranges::find_if(fields, &Field::IsBound)->name));
+  }
 }
 
 }  // namespace
@@ -140,25 +154,25 @@ std::vector<Field> ChooseFields(const TextFile& file, std::span<const std::strin
     Field& field = fields.emplace_back(Field{header[i], role, i});
     field.strings = field.IsText();
   }
-  if (std::ranges::count(fields, Role::kWeight, &Field::role) > 1) {
-    file.Fail(file.text().data(), "several columns are given as the weights (choose one)");
-  }
+  CheckCounts(file, fields);
   std::ranges::stable_sort(fields, {}, [&](const Field& field) {
-    if (field.IsFeature()) return std::pair(0, size_t{0});
-    return std::pair(field.IsLabel() ? 1 : 2, choices[field.position].use);
+    return field.IsFeature() ? 0 : 1 + choices[field.position].use;
   });
   return fields;
 }
 
 void RejectCell(const TextFile& file, const Field& field, const Cell& cell) {
-  if (!field.IsFeature() && SpellsMissing(cell.text)) {
+  if (!field.MayBeMissing() && SpellsMissing(cell.text)) {
     file.Fail(cell.at, "column {}: the {} is {} (fill it in, or remove the row)", Quote(field.name),
-              field.IsLabel() ? "label" : "weight",
-              cell.text.empty() ? "empty" : "missing: " + Quote(cell.text));
+              Noun(field.role), cell.text.empty() ? "empty" : "missing: " + Quote(cell.text));
+  }
+  if (ParseNumber(cell.text)) {
+    file.Fail(cell.at, "column {}: the {} {} is not finite (fix the cell, or remove the row)",
+              Quote(field.name), Noun(field.role), Quote(cell.text));
   }
   file.Fail(cell.at, "column {}: {} is not a number ({}{})", Quote(field.name), Quote(cell.text),
             IsFormattedNumber(cell.text) ? "write numbers plainly, as in -1234.5" : "fix the cell",
-            field.MayHoldStrings() ? ", or pass " + CategoricalOption(field.name) : "");
+            field.MayHoldStrings() ? ", or pass " + Option("--categorical", field.name) : "");
 }
 
 void CheckWords(const Context& context, const TextFile& file, const Field& field,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "graft/context.h"
 #include "graft/dmatrix.h"
@@ -17,7 +18,8 @@ class CsvMatrix : public DMatrix {
   Page ReadPage(int64_t /*index*/) override { return DensePage(features_); }
 
  private:
-  std::unique_ptr<float[]> storage_;  // the features, then the labels, then the weights
+  std::unique_ptr<float[]> storage_;  // the features, and then a block for each other role
+  std::vector<int64_t> queries_;
   View<const float> features_;
   MatrixInfo info_;
 };

@@ -1,5 +1,7 @@
 #include "csv_records.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "chunks.h"
@@ -121,6 +123,14 @@ CsvLayout Survey(const TextFile& file) {
     layout.chunks.push_back({{start, body.rest().data()}, first_row, layout.rows - first_row});
   }
   return layout;
+}
+
+const char* FindRow(const TextFile& file, const CsvLayout& layout, int64_t row) {
+  const Chunk& chunk =
+      *std::prev(std::ranges::upper_bound(layout.chunks, row, {}, &Chunk::first_row));
+  RecordReader records(file, chunk.text, layout.header.size());
+  for (int64_t at = chunk.first_row; records.FindRecord() && at < row; ++at) records.SkipRecord();
+  return records.rest().data();
 }
 
 }  // namespace graft::text

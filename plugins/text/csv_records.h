@@ -59,4 +59,7 @@ struct CsvLayout {
 // the end of a record, so this is serial; it looks inside no line that has no quote.
 CsvLayout Survey(const TextFile& file);
 
+// Where a row starts in the file, for a message.
+const char* FindRow(const TextFile& file, const CsvLayout& layout, int64_t row);
+
 }  // namespace graft::text

@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "chunks.h"
+#include "dictionary.h"
 #include "numbers.h"
+#include "roles.h"
 #include "text_file.h"
 
 namespace graft::text {
@@ -17,6 +19,13 @@ namespace {
 
 // Every column up to the highest index costs memory, whether or not any row uses it.
 constexpr int32_t kMaxIndex = 1 << 24;
+
+constexpr std::string_view kQueryMark = "qid:";
+
+// The rows of one chunk.
+struct Part : SparseRows {
+  std::vector<std::string_view> ids;  // each row's query id; an empty one still points at its line
+};
 
 struct Entry {
   int32_t index;
@@ -42,8 +51,9 @@ float ParseLabel(const TextFile& file, std::string_view token) {
 }
 
 Entry ParseEntry(const TextFile& file, std::string_view token) {
-  if (token.starts_with("qid:")) {
-    file.Fail(token.data(), "query ids (qid:) are not supported yet (remove them from the file)");
+  if (token.starts_with(kQueryMark)) {
+    file.Fail(token.data(), "{} is out of place (a line is `label qid:id index:value ...`)",
+              Quote(token));
   }
   const char* last = token.data() + token.size();
   int32_t index = 0;
@@ -63,12 +73,21 @@ Entry ParseEntry(const TextFile& file, std::string_view token) {
   return {index, *value};
 }
 
+// Removes the query id that may follow a label, and returns it.
+std::string_view TakeQueryId(const TextFile& file, std::string_view& line) {
+  if (!Trim(line).starts_with(kQueryMark)) return line.substr(0, 0);
+  const std::string_view id = TakeToken(line).substr(kQueryMark.size());
+  if (id.empty()) file.Fail(id.data(), "the query id is empty (write it straight after qid:)");
+  return id;
+}
+
 // `entries` is scratch space.
 void AppendRow(const TextFile& file, std::string_view line, std::vector<Entry>& entries,
-               SparseRows& rows) {
+               Part& rows) {
   const std::string_view label = TakeToken(line);
   if (label.empty()) return;
   rows.labels.push_back(ParseLabel(file, label));
+  rows.ids.push_back(TakeQueryId(file, line));
 
   entries.clear();
   for (std::string_view token = TakeToken(line); !token.empty(); token = TakeToken(line)) {
@@ -97,15 +116,15 @@ std::string_view TakeLines(std::string_view& text, size_t bytes) {
   return lines;
 }
 
-std::vector<SparseRows> ParseChunks(const Context& context, const TextFile& file) {
+std::vector<Part> ParseChunks(const Context& context, const TextFile& file) {
   std::vector<std::string_view> chunks;
   for (std::string_view rest = file.text(); !rest.empty();) {
     chunks.push_back(TakeLines(rest, kChunkBytes));
   }
-  std::vector<SparseRows> parts(chunks.size());
+  std::vector<Part> parts(chunks.size());
   ForEachChunk(context, std::ssize(chunks), [&](int64_t index, int /*worker*/) {
     std::vector<Entry> entries;
-    SparseRows part;
+    Part part;
     for (std::string_view rest = chunks[index]; !rest.empty();) {
       const std::string_view line = TakeLines(rest, 1);
       AppendRow(file, line.substr(0, std::min(line.find('#'), line.size() - 1)), entries, part);
@@ -115,13 +134,33 @@ std::vector<SparseRows> ParseChunks(const Context& context, const TextFile& file
   return parts;
 }
 
-SparseRows Join(std::vector<SparseRows> parts) {
+// In the order of their first rows.
+std::vector<int64_t> NumberQueries(const TextFile& file, std::span<const Part> parts) {
+  Dictionary ids;
+  std::vector<int64_t> queries;
+  const char* bare = nullptr;
+  for (const Part& part : parts) {
+    for (const std::string_view id : part.ids) {
+      if (!id.empty()) {
+        queries.push_back(ids.Add(id, id.data()));
+      } else if (bare == nullptr) {
+        bare = id.data();
+      }
+    }
+  }
+  if (bare != nullptr && !queries.empty()) {
+    file.Fail(bare, "the line has no qid, though others have (give one to every line, or to none)");
+  }
+  return queries;
+}
+
+SparseRows Join(std::vector<Part> parts) {
   size_t entries = 0;
   for (const SparseRows& part : parts) entries += part.indices.size();
   SparseRows all;
   all.indices.reserve(entries);
   all.values.reserve(entries);
-  for (SparseRows& part : parts) {
+  for (Part& part : parts) {
     for (const int64_t end : std::span(part.offsets).subspan(1)) {
       all.offsets.push_back(std::ssize(all.indices) + end);
     }
@@ -138,16 +177,24 @@ SparseRows Join(std::vector<SparseRows> parts) {
 
 LibsvmMatrix::LibsvmMatrix(const Context& context, const MatrixRequest& request) {
   for (const ColumnUse& use : request.uses) {
-    if (use.role == Role::kWeight && !use.optional) {
-      throw Error(fmt::format("{}: a LIBSVM file has no column {} to take weights from (use CSV)",
-                              request.path, Quote(use.name)));
+    constexpr Role kLacking[] = {Role::kWeight, Role::kBaseMargin, Role::kLowerBound,
+                                 Role::kUpperBound};
+    if (!use.optional && std::ranges::count(kLacking, use.role) > 0) {
+      throw Error(fmt::format("{}: a LIBSVM file has no column {} to take {}s from (use CSV)",
+                              request.path, Quote(use.name), Noun(use.role)));
     }
   }
-  std::vector<SparseRows> parts = ParseChunks(context, TextFile(request.path));
+  std::vector<Part> parts;
+  {
+    const TextFile file(request.path);  // gone before the join, which needs the memory
+    parts = ParseChunks(context, file);
+    queries_ = NumberQueries(file, parts);
+  }
   rows_ = Join(std::move(parts));
   info_.rows = std::ssize(rows_.labels);
   info_.entries = std::ssize(rows_.values);
   info_.labels = View<const float>(rows_.labels.data(), info_.rows);
+  if (!queries_.empty()) info_.queries = View<const int64_t>(queries_.data(), info_.rows);
   info_.columns.resize(rows_.columns);
 }
 

@@ -28,6 +28,7 @@ class LibsvmMatrix : public DMatrix {
 
  private:
   SparseRows rows_;
+  std::vector<int64_t> queries_;
   MatrixInfo info_;
 };
 

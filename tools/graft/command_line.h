@@ -1,4 +1,4 @@
-// The options, and how the words after a command's name become its Arguments.
+// How the words after a command's name, and any --config file, become its Arguments.
 #pragma once
 
 #include <string>
@@ -9,13 +9,19 @@
 
 namespace graft::command {
 
+struct Operand {
+  std::string_view noun;
+  std::string Arguments::* place;
+};
+
 struct Command {
   std::string_view name;
   std::string_view summary;
-  // What follows the name in the usage line. Empty if the command takes options alone.
-  std::string_view operands = {};
-  std::string_view subject = "data file";      // what the first operand is
-  std::vector<std::string_view> options = {};  // beside those that every command takes
+  std::string_view usage = {};  // what follows the name; if it takes parameters, it ends in them
+  std::vector<Operand> operands = {};
+  std::vector<std::string_view> options = {};  // by key, beside those that every command takes
+  // Options that it passes over in a --config file, so that one file serves several commands.
+  std::vector<std::string_view> skipped = {};
   std::string (*describe_parameters)(Registry&) = nullptr;
   void (*run)(const Arguments&) = nullptr;
 };

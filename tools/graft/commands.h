@@ -2,32 +2,53 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "graft/host.h"
 #include "graft/parameters.h"
+#include "targets.h"
 
 namespace graft::command {
 
 // A string that was not given is empty.
 struct Arguments {
-  std::string subject;  // the first operand: a data file, a plugin or a device
-  std::string format;
+  std::string subject;  // the operand: a data file, a plugin or a device
   std::string model;
-  std::string label;
-  std::string weight;
-  std::vector<std::string> categorical;
-  std::vector<std::string> valid;
-  int64_t rounds = 0;
-  int64_t early_stop = 0;
+  std::string output;
+  std::string config;
   Parameters parameters;
   Host host;
-};
 
-// The attributes in which a model remembers the columns that it was trained with.
-inline constexpr const char* kLabelAttribute = "graft.label";
-inline constexpr const char* kWeightAttribute = "graft.weight";
+  // Reading.
+  std::string format;
+  Targets targets;
+  std::vector<std::string> categorical;
+  std::vector<std::string> ignore;
+  std::vector<std::string> valid;
+
+  // Training.
+  std::string start;  // the model to continue
+  std::optional<int64_t> rounds;
+  int64_t early_stop = 0;
+  std::optional<double> hold_out;
+  int64_t folds = 0;
+
+  // Using a model.
+  std::string range;  // of rounds
+  std::vector<std::string> keep;
+  bool margin = false;
+  bool classes = false;
+  bool leaves = false;
+  bool contribs = false;
+  bool approximate = false;
+  bool interactions = false;
+  bool importance = false;
+  std::string dump;
+  bool plain = false;
+  int64_t sample = 0;
+};
 
 void Train(const Arguments& arguments);
 void Predict(const Arguments& arguments);

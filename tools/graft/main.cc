@@ -15,25 +15,36 @@
 namespace graft::command {
 namespace {
 
+constexpr Operand kData{"data file", &Arguments::subject};
+
+// And the options of a command that reads labelled rows.
+std::vector<std::string_view> WithColumns(std::vector<std::string_view> options) {
+  options.insert(options.end(), {"format", "label", "label-lower", "label-upper", "weight", "qid",
+                                 "offset", "ignore"});
+  return options;
+}
+
 std::vector<Command> Commands() {
   return {
       {.name = "train",
        .summary = "Train a model on a CSV or LIBSVM file.",
-       .operands = "DATA --label COL --model FILE [name=value ...]",
-       .options = {"model", "label", "weight", "categorical", "rounds", "valid", "early-stop",
-                   "format"},
+       .usage = "DATA --label COL --model FILE [name=value ...]",
+       .operands = {kData},
+       .options = WithColumns({"model", "config", "categorical", "rounds", "valid", "early-stop"}),
        .describe_parameters = DescribeTrainingParameters,
        .run = Train},
       {.name = "predict",
        .summary = "Write a model's predictions to standard output, as CSV.",
-       .operands = "DATA --model FILE [name=value ...]",
-       .options = {"model", "format"},
+       .usage = "DATA --model FILE [name=value ...]",
+       .operands = {kData},
+       .options = {"model", "format", "offset", "ignore"},
        .describe_parameters = DescribePredictionParameters,
        .run = Predict},
       {.name = "eval",
        .summary = "Score a model, by default with the label, weight and metrics of its training.",
-       .operands = "DATA --model FILE [name=value ...]",
-       .options = {"model", "label", "weight", "format"},
+       .usage = "DATA --model FILE [name=value ...]",
+       .operands = {kData},
+       .options = WithColumns({"model"}),
        .describe_parameters = DescribePredictionParameters,
        .run = Evaluate},
       {.name = "plugins",
@@ -42,18 +53,18 @@ std::vector<Command> Commands() {
       {.name = "devices", .summary = "List the devices that can be used.", .run = ShowDevices},
       {.name = "check-device",
        .summary = "Hold a device against the CPU, byte for byte, on seeded cases.",
-       .operands = "DEVICE",
-       .subject = "device",
+       .usage = "DEVICE",
+       .operands = {{"device", &Arguments::subject}},
        .run = CheckDevice},
       {.name = "new-plugin",
        .summary = "Start a plugin: write a folder with a working loss, its test and its build.",
-       .operands = "NAME",
-       .subject = "name",
+       .usage = "NAME",
+       .operands = {{"name", &Arguments::subject}},
        .run = NewPlugin},
       {.name = "check-plugin",
        .summary = "Test a plugin's ABI, configuration, determinism and derivatives.",
-       .operands = "FILE [name=value ...]",
-       .subject = "plugin file",
+       .usage = "FILE [name=value ...]",
+       .operands = {{"plugin file", &Arguments::subject}},
        .run = CheckPlugin},
   };
 }

@@ -6,31 +6,23 @@
 #include <span>
 #include <string_view>
 
-#include "graft/parameters.h"
+#include "declared.h"
 
 namespace graft::command {
 namespace {
 
-// The core's parameters, and then those of each component that `takes_part`. Every device declares
-// the same ones, so the CPU's stand for all, and no GPU's plugin is opened.
+// The core's parameters, and then those of each component that `takes_part`.
 std::string DescribeAll(std::span<const GraftParameter> core, Registry& registry,
                         bool (*takes_part)(const Component&)) {
   std::string text;
   std::set<std::string_view> listed;
-  const auto list = [&](std::span<const GraftParameter> parameters) {
-    for (const GraftParameter& parameter : parameters) {
-      if (!listed.insert(parameter.name).second) continue;
-      const std::string aliases =
-          *parameter.aliases == '\0' ? "" : fmt::format(" (or {})", parameter.aliases);
-      text += fmt::format("  {}{}: {}\n      {}\n", parameter.name, aliases, Describe(parameter),
-                          parameter.help);
-    }
-  };
-  list(core);
-  for (const Component* component : registry.Components("cpu")) {
-    if (takes_part(*component)) {
-      list({component->parameters, static_cast<size_t>(component->parameter_count)});
-    }
+  for (const auto [parameter, component] : AllDeclarations(core, registry)) {
+    if (component != nullptr && !takes_part(*component)) continue;
+    if (!listed.insert(parameter->name).second) continue;
+    const std::string aliases =
+        *parameter->aliases == '\0' ? "" : fmt::format(" (or {})", parameter->aliases);
+    text += fmt::format("  {}{}: {}\n      {}\n", parameter->name, aliases, Describe(*parameter),
+                        parameter->help);
   }
   return text;
 }

@@ -39,7 +39,8 @@ std::string Header(const std::vector<std::string>& classes, size_t width) {
 void Predict(const Arguments& arguments) {
   const Model model = LoadModel(arguments.model);
   const Scorer scorer(model, arguments.parameters, arguments.host);
-  const std::vector<float> values = scorer.Predict(ReadFeatures(arguments, model.columns));
+  const std::vector<float> values = scorer.Predict(
+      ReadFeatures(arguments, model.columns, Recall(model, arguments.targets).offset));
   const auto width = static_cast<size_t>(scorer.Width());
 
   std::vector<std::string> classes;

@@ -9,19 +9,7 @@
 namespace graft::command {
 namespace {
 
-MatrixRequest RequestFor(const std::string& path, std::span<const Column> features) {
-  MatrixRequest request{.path = path};
-  if (!AreNamed(features)) return request;
-  request.other_role = Role::kIgnored;
-  for (const Column& column : features) {
-    // A categorical column with no dictionary holds the codes themselves.
-    const bool named_categories = column.categorical && !column.categories.empty();
-    request.uses.push_back({column.name, named_categories ? Role::kCategory : Role::kNumber});
-  }
-  return request;
-}
-
-void AddTarget(MatrixRequest& request, ColumnUse use, const char* option) {
+void AddUse(MatrixRequest& request, ColumnUse use, const char* option) {
   if (use.name.empty()) return;
   if (std::ranges::count(request.uses, use.name, &ColumnUse::name) > 0) {
     throw Error(fmt::format("{} {}: that column already has another use", option, use.name));
@@ -29,35 +17,70 @@ void AddTarget(MatrixRequest& request, ColumnUse use, const char* option) {
   request.uses.push_back(std::move(use));
 }
 
+MatrixRequest RequestFor(const Arguments& arguments, const std::string& path,
+                         std::span<const Column> features) {
+  MatrixRequest request{.path = path};
+  if (AreNamed(features)) {
+    request.other_role = Role::kIgnored;
+    for (const Column& column : features) {
+      // A categorical column with no dictionary holds the codes themselves.
+      const bool named_categories = column.categorical && !column.categories.empty();
+      request.uses.push_back({column.name, named_categories ? Role::kCategory : Role::kNumber});
+    }
+  }
+  for (const std::string& name : arguments.ignore) {
+    AddUse(request, {name, Role::kIgnored, /*optional=*/AreNamed(features)}, "--ignore");
+  }
+  return request;
+}
+
 // A format that names no columns ignores the uses. The user should hear of that.
-[[noreturn]] void FailUnnamed(const std::string& path, const char* option) {
+void RequireNames(bool needed, const std::string& path, const char* option) {
+  if (!needed) return;
   throw Error(fmt::format("{}: its columns have no names, so {} cannot be used", path, option));
 }
 
-Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
-  AddTarget(request, {targets.label, targets.named_classes ? Role::kClass : Role::kLabel},
-            "--label");
-  AddTarget(request, {targets.weight, Role::kWeight, targets.weight_optional}, "--weight");
+Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request,
+                       const std::string& offset) {
+  AddUse(request, {offset, Role::kBaseMargin}, "--offset");
   Dataset data = Dataset::Read(request, arguments.format, arguments.host);
+  const MatrixInfo& info = data.Info();
+  RequireNames(!offset.empty() && info.rows > 0 && info.base_margins.empty(), request.path,
+               "--offset");
+  return data;
+}
+
+Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
+  for (const std::string& label : targets.labels) {
+    AddUse(request, {label, targets.named_classes ? Role::kClass : Role::kLabel}, "--label");
+  }
+  AddUse(request, {targets.lower, Role::kLowerBound}, "--label-lower");
+  AddUse(request, {targets.upper, Role::kUpperBound}, "--label-upper");
+  AddUse(request, {targets.weight, Role::kWeight, targets.weight_optional}, "--weight");
+  AddUse(request, {targets.query, Role::kQuery}, "--qid");
+  Dataset data = ReadWithOffset(arguments, request, targets.offset);
 
   const MatrixInfo& info = data.Info();
-  if (info.rows == 0) throw Error(fmt::format("{}: there are no rows", request.path));
-  if (info.labels.empty()) {
-    throw Error(fmt::format("{}: name the column to predict, with --label COL", request.path));
+  const std::string& path = request.path;
+  if (info.rows == 0) throw Error(fmt::format("{}: there are no rows", path));
+  if (info.labels.empty() && info.label_bounds.empty()) {
+    throw Error(fmt::format("{}: name the column to predict, with --label COL", path));
   }
-  if (!targets.weight.empty() && !targets.weight_optional && info.weights.empty()) {
-    FailUnnamed(request.path, "--weight");
-  }
+  RequireNames(!targets.lower.empty() && info.label_bounds.empty(), path, "--label-lower");
+  RequireNames(!targets.weight.empty() && !targets.weight_optional && info.weights.empty(), path,
+               "--weight");
+  RequireNames(!targets.query.empty() && info.queries.empty(), path, "--qid");
   return data;
 }
 
 }  // namespace
 
 Dataset ReadTraining(const Arguments& arguments) {
-  MatrixRequest request{.path = arguments.subject};
-  Targets targets{arguments.label, arguments.weight};
+  const std::string& path = arguments.subject;
+  MatrixRequest request = RequestFor(arguments, path, {});
+  Targets targets = arguments.targets;
   for (const std::string& name : arguments.categorical) {
-    if (name == targets.label) {
+    if (std::ranges::count(targets.labels, name) > 0) {
       targets.named_classes = true;
     } else {
       request.uses.push_back({name, Role::kCategory});
@@ -65,19 +88,22 @@ Dataset ReadTraining(const Arguments& arguments) {
   }
   Dataset data = ReadWithTargets(arguments, request, targets);
   if (!AreNamed(data.Info().columns) && !data.Info().columns.empty()) {
-    if (!arguments.categorical.empty()) FailUnnamed(arguments.subject, "--categorical");
-    if (!arguments.label.empty()) FailUnnamed(arguments.subject, "--label");
+    RequireNames(!arguments.categorical.empty(), path, "--categorical");
+    RequireNames(!arguments.ignore.empty(), path, "--ignore");
+    RequireNames(!targets.labels.empty(), path, "--label");
+    RequireNames(!targets.query.empty(), path, "--qid");
   }
   return data;
 }
 
-Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features) {
-  return Dataset::Read(RequestFor(arguments.subject, features), arguments.format, arguments.host);
+Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,
+                     const std::string& offset) {
+  return ReadWithOffset(arguments, RequestFor(arguments, arguments.subject, features), offset);
 }
 
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets) {
-  return ReadWithTargets(arguments, RequestFor(path, features), targets);
+  return ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
 }
 
 }  // namespace graft::command

@@ -1,3 +1,4 @@
+#include <limits>
 #include <string>
 
 #include "reader_test.h"
@@ -96,6 +97,49 @@ TEST_F(CsvRoles, RefusesALabelOrWeightThatIsMissingOrMistyped) {
   EXPECT_THAT(Failure("x,y\n1,nan\n", {weight}), HasSubstr("the weight is missing"));
   EXPECT_THAT(Failure("x,y\n1,1\n2,2\n3,3x\n", {label}), HasSubstr("\"3x\" is not a number"));
   EXPECT_THAT(Failure("x,y\n1,a\n", {label, {"x", Role::kLabel}}), HasSubstr("must be numbers"));
+}
+
+TEST_F(CsvRoles, NumbersQueriesByTheirFirstRowsWhateverTheIdsLookLike) {
+  const ColumnUse query{"q", Role::kQuery};
+  const auto words = Read("q,x\nshoes,1\nhats,2\nshoes,3\nNA,4\n", {query});
+  EXPECT_THAT(Items(words->Info().queries), ElementsAre(0, 1, 0, 2));
+  EXPECT_EQ(Cells(words), (Table{{1}, {2}, {3}, {4}}));
+  EXPECT_THAT(words->Info().classes, IsEmpty());
+  // A float32 would merge these.
+  const auto numbers = Read("q,x\n123456790,1\n123456789,2\n", {query});
+  EXPECT_THAT(Items(numbers->Info().queries), ElementsAre(0, 1));
+  EXPECT_THAT(Failure("q,x\na,1\n,2\n", {query}),
+              HasSubstr(":3: column \"q\": the query id is empty"));
+}
+
+TEST_F(CsvRoles, GivesBaseMarginsWhichMustBeFinite) {
+  const ColumnUse offset{"o", Role::kBaseMargin};
+  EXPECT_EQ(Cells(Read("o,x\n-1.5,1\n2,2\n", {offset})->Info().base_margins), (Table{{-1.5}, {2}}));
+  EXPECT_THAT(Failure("o,x\n1,1\n,2\n", {offset}),
+              HasSubstr(":3: column \"o\": the offset is empty"));
+  EXPECT_THAT(Failure("o,x\n-Inf,1\n", {offset}),
+              HasSubstr(":2: column \"o\": the offset \"-Inf\" is not finite"));
+}
+
+TEST_F(CsvRoles, TakesAMissingBoundAsCensored) {
+  constexpr float kNever = std::numeric_limits<float>::infinity();
+  const auto matrix = Read("to,x,from\n3,1,2\n,2,4\ninf,3,5\n6,4,\nNA,5,7\n",
+                           {{"to", Role::kUpperBound}, {"from", Role::kLowerBound}});
+  EXPECT_EQ(Cells(matrix->Info().label_bounds),
+            (Table{{2, 3}, {4, kNever}, {5, kNever}, {0, 6}, {7, kNever}}));
+  EXPECT_TRUE(matrix->Info().labels.empty());
+}
+
+TEST_F(CsvRoles, NamesTheLineOfBoundsThatMakeNoInterval) {
+  const std::vector<ColumnUse> bounds = {{"a", Role::kLowerBound}, {"b", Role::kUpperBound}};
+  std::string text = "a,b\n\n";
+  for (int row = 0; row < 50'000; ++row) text += "1,2\n";
+  EXPECT_THAT(Failure(text + "\n5,4\n", bounds),
+              HasSubstr(":50004: columns \"a\" and \"b\": the lower bound 5 is above"));
+  EXPECT_THAT(Failure("a,b\n1,2\n,\n", bounds), HasSubstr(":3: columns \"a\" and \"b\": both"));
+  EXPECT_THAT(Failure("a,b\n1,2+\n", bounds),
+              HasSubstr(":2: column \"b\": \"2+\" is not a number"));
+  EXPECT_THAT(Failure("a,b\n1,2\n", {bounds[0]}), HasSubstr("give both"));
 }
 
 TEST_F(CsvRoles, NamesAColumnThatTheHeaderLacks) {

@@ -9,11 +9,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-template <class T>
-std::vector<T> Items(View<const T> view) {
-  return {view.data(), view.data() + view.rows()};
-}
-
 class Libsvm : public ReaderTest {
  protected:
   Libsvm() : ReaderTest(".svm") {}
@@ -43,7 +38,8 @@ TEST_F(Libsvm, NamesTheLineAndTheFault) {
       {"1 -1:1", "the index in \"-1:1\" is not from 0 to 16777216"},
       {"1 16777217:1", "the index in \"16777217:1\""},
       {"1 99999999999:1", "the index in \"99999999999:1\""},
-      {"1 qid:3 1:1", "query ids (qid:) are not supported yet"},
+      {"1 1:1 qid:3", "\"qid:3\" is out of place"},
+      {"1 qid: 3 1:1", "the query id is empty"},
       {"1 3", "\"3\" is not of the form index:value"},
       {"1 1.5:3", "\"1.5:3\" is not of the form"},
       {"1 3:", "the value in \"3:\" is not a number"},
@@ -56,7 +52,28 @@ TEST_F(Libsvm, NamesTheLineAndTheFault) {
   }
 }
 
-TEST_F(Libsvm, IgnoresUsesExceptForRequiredWeights) {
+TEST_F(Libsvm, ReadsQueryIdsAndKeepsZerosAndIndicesAsWritten) {
+  std::string text;
+  for (int row = 0; row < 12; ++row) {
+    text += "\n  1 qid:" + std::to_string(1 + row / 4) + " 1:0 2:1 3:0 4:0.5 5:0";
+  }
+  const auto matrix = Read(text);
+  EXPECT_THAT(Items(matrix->Info().queries), ElementsAre(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2));
+  EXPECT_EQ(matrix->Info().entries, 60);
+  EXPECT_THAT(Items(View<const int32_t>(matrix->ReadPage(0).indices).Rows(0, 6)),
+              ElementsAre(1, 2, 3, 4, 5, 1));
+}
+
+TEST_F(Libsvm, TakesAnyQueryIdsInAnyOrderButOnEveryLine) {
+  EXPECT_THAT(Items(Read("1 qid:z 0:1\n0 qid:7\n0\tqid:z\n")->Info().queries),
+              ElementsAre(0, 1, 0));
+  EXPECT_TRUE(Read("1 0:1")->Info().queries.empty());
+  EXPECT_THAT(Failure("1 qid:1 0:1\n\n0\n1 qid:1"), HasSubstr("data.svm:3: the line has no qid"));
+}
+
+TEST_F(Libsvm, IgnoresUsesExceptThoseThatItCannotSupply) {
+  EXPECT_THAT(Failure("1 0:1", {{"days", Role::kBaseMargin}}),
+              HasSubstr("\"days\" to take offsets"));
   EXPECT_EQ(Read("1 0:1", {{"y", Role::kLabel}, {"w", Role::kWeight, true}})->Info().rows, 1);
   EXPECT_THAT(Failure("1 0:1", {{"w", Role::kWeight}}), HasSubstr("no column \"w\""));
 }

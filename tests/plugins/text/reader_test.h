@@ -35,6 +35,11 @@ inline Table Cells(const std::unique_ptr<DMatrix>& dense) {
   return Cells(dense->ReadPage(0).values);
 }
 
+template <class T>
+std::vector<T> Items(View<const T> view) {
+  return {view.data(), view.data() + view.rows()};
+}
+
 class ReaderTest : public testing::Test {
  protected:
   explicit ReaderTest(std::string extension = ".csv") : extension_(std::move(extension)) {

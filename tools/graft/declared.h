@@ -1,0 +1,32 @@
+// The parameters that the core and the plugins declare, and those that a user or a model gives.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graft/parameters.h"
+#include "graft/registry.h"
+
+namespace graft::command {
+
+struct Declaration {
+  const GraftParameter* parameter;
+  const Component* component;  // null for the core
+};
+
+// The core's, and then each component's. Every device declares the same ones, so the CPU's stand
+// for all, and no GPU's plugin is opened.
+std::vector<Declaration> AllDeclarations(std::span<const GraftParameter> core, Registry& registry);
+
+// What an alias stands for. Any other name is returned as it is.
+std::string MainName(const std::string& name, Registry& registry);
+
+// The last value under this name, or an empty one.
+std::string ValueOf(const Parameters& parameters, std::string_view name);
+
+// The items between commas. Empty text has none.
+std::vector<std::string> SplitList(const std::string& list);
+
+}  // namespace graft::command

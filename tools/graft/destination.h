@@ -1,0 +1,36 @@
+// Where a command's results go.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "commands.h"
+
+namespace graft::command {
+
+// Finds out before the work, not after it, that a file cannot or should not be written there.
+void CheckDestination(std::string_view option, const std::string& path, const Arguments& arguments);
+
+// The --output file, or else standard output. A file is replaced whole, by Finish, or not at all.
+class Destination {
+ public:
+  explicit Destination(const Arguments& arguments);
+  Destination(const Destination&) = delete;
+  Destination& operator=(const Destination&) = delete;
+  ~Destination();
+
+  void Write(std::string_view text);
+  void Finish();
+
+ private:
+  void Check(bool succeeded) const;
+
+  std::string path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;  // empty if there is none
+  std::FILE* file_ = nullptr;        // opened by the first Write
+};
+
+}  // namespace graft::command
