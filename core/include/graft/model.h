@@ -1,4 +1,4 @@
-// A trained model, and its file: XGBoost's JSON.
+// A trained model, and its file: XGBoost's JSON or UBJSON.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,8 @@ struct Model {
   std::vector<int64_t> round_offsets = {0};  // where each round starts in `trees`, and the end
   Parameters parameters;  // those of training, but for the device, threads and backend
   std::map<std::string, std::string> attributes;  // the host's own notes
+  // The columns whose categories a file gave as integers, each with the file's number for the type.
+  std::map<int32_t, int32_t> integer_categories;
 
   bool operator==(const Model&) const = default;
 
@@ -34,13 +36,22 @@ struct Model {
   int64_t rounds() const { return std::ssize(round_offsets) - 1; }
 };
 
+// Every `step`th round from `begin` up to, but not including, `end`. The base scores and the trees'
+// weights stay. Under offset=true the intercept is part of round 0, and goes where that goes.
+GRAFT_API Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step = 1);
+
+// The same predictions in the form that the most tools load: no tree weights, vector leaves or
+// dictionaries, so that a categorical column takes codes. Throws if the model has no such form.
+GRAFT_API Model Plain(const Model& model);
+
 GRAFT_API std::string ToJson(const Model& model);
-// Checks every count and index, so that any model it returns is safe to walk.
+GRAFT_API std::string ToUbjson(const Model& model);
+// Takes UBJSON too. Checks every count and index, so that any model it returns is safe to walk.
 GRAFT_API Model ModelFromJson(std::string_view json);
 
 // Throws if no model can be saved under this name. Save checks it too.
 GRAFT_API void CheckModelName(const std::filesystem::path& path);
-// Replaces the file whole, or leaves it as it was.
+// Writes UBJSON if the name ends in .ubj, and else JSON. Replaces the file whole, or not at all.
 GRAFT_API void Save(const Model& model, const std::filesystem::path& path);
 GRAFT_API Model LoadModel(const std::filesystem::path& path);
 

@@ -4,8 +4,10 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "data/numbers_as_names.h"
 #include "data/rewrite.h"
 #include "fail.h"
+#include "parse_number.h"
 
 namespace graft {
 namespace {
@@ -40,7 +42,16 @@ std::vector<int32_t> MatchByPosition(DMatrix& data, int64_t wanted, Context cont
   return destination;
 }
 
-// Cells with no dictionary are taken to be the model's own codes.
+// Where a model's categories are whole numbers, a column of numbers holds those, and not codes.
+bool HoldsValuesToLookUp(const Column& have, const Column& want) {
+  const auto whole = [](const std::string& name) {
+    return ParseNumber<int64_t>(name) || ParseNumber<uint64_t>(name);
+  };
+  return !have.categorical && !want.categories.empty() &&
+         std::ranges::all_of(want.categories, whole);
+}
+
+// Other cells with no dictionary are taken to be the model's own codes.
 CodeMap MatchCategories(const Column& have, const Column& want) {
   if (have.categories.empty() || have.categories == want.categories) return {};
   if (!want.categorical) {
@@ -87,12 +98,19 @@ std::shared_ptr<DMatrix> Align(std::shared_ptr<DMatrix> data, const std::vector<
                                         : MatchByPosition(*data, std::ssize(columns), context),
                  .codes = std::vector<CodeMap>(info.columns.size()),
                  .classes = info.classes};
+  std::vector<int32_t> to_look_up;
+  for (int32_t i = 0; i < std::ssize(info.columns); ++i) {
+    const int32_t place = plan.destination[i];
+    if (place >= 0 && HoldsValuesToLookUp(info.columns[i], columns[place])) to_look_up.push_back(i);
+  }
+  if (!to_look_up.empty()) data = NumbersAsNames(std::move(data), to_look_up, context);
+
   bool moved = false;
   bool recoded = false;
   for (int32_t i = 0; i < std::ssize(info.columns); ++i) {
     const int32_t place = plan.destination[i];
     if (place < 0) continue;
-    plan.codes[i] = MatchCategories(info.columns[i], columns[place]);
+    plan.codes[i] = MatchCategories(data->Info().columns[i], columns[place]);
     moved |= place != i;
     recoded |= !plan.codes[i].empty();
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fail.h"
-#include "model/objective_names.h"
+#include "model/objective_json.h"
 
 namespace graft {
 namespace {
@@ -41,9 +41,7 @@ void WriteAttributes(json::Writer& out, const Model& model) {
   }
   if (!model.classes.empty()) all[kClasses] = json::ToText(model.classes);
   if (!model.parameters.empty()) all[kParameters] = ParametersText(model.parameters);
-  if (ObjectiveInFile(model.objective, model.link) != model.objective) {
-    all[kObjective] = model.objective;
-  }
+  if (ObjectiveInFile(model) != model.objective) all[kObjective] = model.objective;
   for (const auto& [key, value] : all) out.Member(key, value);
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fail.h"
+#include "model/nodes.h"
 
 namespace graft {
 namespace {
@@ -57,9 +58,7 @@ void CheckSplit(const Tree& tree, int32_t node, int64_t columns) {
 }
 
 void CheckLeafValues(const Tree& tree, int32_t node) {
-  const auto values =
-      std::span(tree.values).subspan(int64_t{node} * tree.leaf_size, tree.leaf_size);
-  for (const float value : values) {
+  for (const float value : ValuesAt(tree, node)) {
     if (!std::isfinite(value)) Fail("leaf {} has the value {}", node, value);
   }
 }

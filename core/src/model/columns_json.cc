@@ -4,8 +4,11 @@
 #include <numeric>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <type_traits>
 
 #include "fail.h"
+#include "parse_number.h"
 
 namespace graft {
 namespace {
@@ -27,34 +30,79 @@ std::vector<std::string> ReadList(const json::Node& learner, const char* key, in
   return items;
 }
 
-// XGBoost bisects in this order, and compares bytes as signed: "é" comes before "a".
-std::vector<int32_t> SearchOrder(const std::vector<std::string>& categories) {
-  std::vector<int32_t> order(categories.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](int32_t a, int32_t b) {
-    return std::ranges::lexicographical_compare(categories[a], categories[b], std::less<int8_t>());
-  });
-  return order;
+// XGBoost numbers these types in order.
+constexpr int32_t kFirstIntegerType = 9;
+constexpr int32_t kLastIntegerType = 16;
+using IntegerTypes =
+    std::tuple<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t>;
+
+// Calls `visit` with a zero of the type.
+void WithIntegerType(int64_t type, const auto& visit) {
+  if (type < kFirstIntegerType || type > kLastIntegerType) {
+    Fail("{} is not a type of integer categories", type);
+  }
+  int64_t next = kFirstIntegerType;
+  std::apply([&](auto... zero) { ((next++ == type ? visit(zero) : void()), ...); }, IntegerTypes());
 }
 
-// The names' bytes end to end, and where each name starts.
-void WriteDictionary(json::Writer& out, const std::vector<std::string>& categories) {
-  out.ArrayMember("offsets", [&] {
-    size_t offset = 0;
-    if (!categories.empty()) out.Value(offset);
-    for (const std::string& name : categories) out.Value(offset += name.size());
+// XGBoost finds a category by bisecting, in the order of these keys.
+template <class Key>
+void AppendSearchOrder(const std::vector<Key>& keys, std::vector<int32_t>& order) {
+  const auto first = order.insert(order.end(), keys.size(), 0);
+  std::iota(first, order.end(), 0);
+  std::ranges::stable_sort(first, order.end(),
+                           [&](int32_t a, int32_t b) { return keys[a] < keys[b]; });
+}
+
+// The names' bytes end to end, and where each name starts. They are signed: "é" comes before "a".
+void WriteStrings(json::Writer& out, const Column& column, std::vector<int32_t>& order) {
+  std::vector<std::vector<int8_t>> keys;
+  std::vector<int8_t> bytes;
+  std::vector<int32_t> offsets(column.categories.empty() ? 0 : 1);
+  for (const std::string& name : column.categories) {
+    keys.emplace_back(name.begin(), name.end());
+    bytes.insert(bytes.end(), name.begin(), name.end());
+    if (!std::in_range<int32_t>(bytes.size())) {
+      Fail("column \"{}\" has over 2 GiB of category names (give it codes)", column.name);
+    }
+    offsets.push_back(std::ssize(bytes));
+  }
+  out.Packed("offsets", offsets);
+  out.Packed("values", bytes);
+  AppendSearchOrder(keys, order);
+}
+
+// UBJSON's only unsigned type is the byte, so wider ones are stored as signed.
+void WriteIntegers(json::Writer& out, const Column& column, int32_t type,
+                   std::vector<int32_t>& order) {
+  out.Member("type", type);
+  WithIntegerType(type, [&]<class T>(T) {
+    std::vector<T> keys;
+    for (const std::string& name : column.categories) {
+      const std::optional<T> key = ParseNumber<T>(name);
+      if (!key) Fail("column \"{}\" has integer categories, but one is {:?}", column.name, name);
+      keys.push_back(*key);
+    }
+    using Stored = std::conditional_t<sizeof(T) == 1, T, std::make_signed_t<T>>;
+    out.Packed("values", std::vector<Stored>(keys.begin(), keys.end()));
+    AppendSearchOrder(keys, order);
   });
-  out.ArrayMember("values", [&] {
-    for (const std::string& name : categories) {
-      for (const char byte : name) out.Value(static_cast<int8_t>(byte));
+}
+
+std::vector<std::string> ReadIntegers(const json::Node& in, int32_t type) {
+  std::vector<std::string> categories;
+  WithIntegerType(type, [&]<class T>(T) {
+    for (const int64_t value : in["values"].Numbers<int64_t>()) {
+      if (!std::in_range<T>(value) && !std::in_range<std::make_signed_t<T>>(value)) {
+        in["values"].Reject("{} does not fit in {} bits", value, 8 * sizeof(T));
+      }
+      categories.push_back(std::to_string(static_cast<T>(value)));
     }
   });
+  return categories;
 }
 
-std::vector<std::string> ReadDictionary(const json::Node& in) {
-  if (in.Find("type")) {
-    Fail("dictionaries of integer categories are not supported yet (train on strings or codes)");
-  }
+std::vector<std::string> ReadStrings(const json::Node& in) {
   std::string bytes;
   for (const int32_t byte : in["values"].Numbers<int32_t>()) {
     if (byte < INT8_MIN || byte > UINT8_MAX) in["values"].Reject("{} is not a byte", byte);
@@ -95,29 +143,39 @@ std::vector<Column> ReadNamesAndTypes(const json::Node& learner, int64_t count) 
   return columns;
 }
 
-void WriteDictionaries(json::Writer& out, std::span<const Column> columns) {
-  const auto listed = AllOrNone(columns, [](const Column& c) { return !c.categories.empty(); });
+void WriteDictionaries(json::Writer& out, const Model& model) {
+  const auto listed =
+      AllOrNone(model.columns, [](const Column& c) { return !c.categories.empty(); });
+  std::vector<int32_t> segments(listed.empty() ? 0 : 1);
+  std::vector<int32_t> order;
   out.ArrayMember("enc", [&] {
-    for (const Column& column : listed) out.Value([&] { WriteDictionary(out, column.categories); });
-  });
-  out.ArrayMember("feature_segments", [&] {
-    size_t offset = 0;
-    if (!listed.empty()) out.Value(offset);
-    for (const Column& column : listed) out.Value(offset += column.categories.size());
-  });
-  out.ArrayMember("sorted_idx", [&] {
-    for (const Column& column : listed) {
-      for (const int32_t code : SearchOrder(column.categories)) out.Value(code);
+    for (int32_t i = 0; i < std::ssize(listed); ++i) {
+      const auto type = model.integer_categories.find(i);
+      if (type == model.integer_categories.end()) {
+        out.Value([&] { WriteStrings(out, listed[i], order); });
+      } else {
+        out.Value([&] { WriteIntegers(out, listed[i], type->second, order); });
+      }
+      segments.push_back(std::ssize(order));
     }
   });
+  out.Packed("feature_segments", segments);
+  out.Packed("sorted_idx", order);
 }
 
-void ReadDictionaries(const json::Node& cats, std::span<Column> columns) {
+void ReadDictionaries(const json::Node& cats, Model& model) {
   const json::Node list = cats["enc"];
   const std::vector<json::Node> dictionaries = list.Items();
-  ExpectAllOrNone(list, std::ssize(dictionaries), std::ssize(columns));
-  for (size_t i = 0; i < dictionaries.size(); ++i) {
-    columns[i].categories = ReadDictionary(dictionaries[i]);
+  ExpectAllOrNone(list, std::ssize(dictionaries), std::ssize(model.columns));
+  for (int32_t i = 0; i < std::ssize(dictionaries); ++i) {
+    std::vector<std::string>& categories = model.columns[i].categories;
+    if (const std::optional<json::Node> given = dictionaries[i].Find("type")) {
+      const int32_t type = given->Integer(kFirstIntegerType, kLastIntegerType);
+      categories = ReadIntegers(dictionaries[i], type);
+      if (!categories.empty()) model.integer_categories[i] = type;
+    } else {
+      categories = ReadStrings(dictionaries[i]);
+    }
   }
 }
 

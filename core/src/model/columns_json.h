@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "graft/dmatrix.h"
+#include "graft/model.h"
 #include "model/json_reader.h"
 #include "model/json_writer.h"
 
@@ -16,7 +16,7 @@ void WriteNamesAndTypes(json::Writer& out, std::span<const Column> columns);
 std::vector<Column> ReadNamesAndTypes(const json::Node& learner, int64_t count);
 
 // Members of `cats`.
-void WriteDictionaries(json::Writer& out, std::span<const Column> columns);
-void ReadDictionaries(const json::Node& cats, std::span<Column> columns);
+void WriteDictionaries(json::Writer& out, const Model& model);
+void ReadDictionaries(const json::Node& cats, Model& model);
 
 }  // namespace graft

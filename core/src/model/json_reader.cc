@@ -5,6 +5,8 @@
 #include <charconv>
 #include <concepts>
 
+#include "model/ubjson.h"
+
 namespace graft::json {
 namespace {
 
@@ -22,6 +24,15 @@ std::string_view Text(const rapidjson::Value& value) {
 
 template <class T>
 bool ParseNumber(const rapidjson::Value& value, T& number) {
+  if (value.IsNumber()) {  // from UBJSON
+    if constexpr (std::integral<T>) {
+      if (!value.IsInt64() || !std::in_range<T>(value.GetInt64())) return false;
+      number = static_cast<T>(value.GetInt64());
+    } else {
+      number = static_cast<T>(value.GetDouble());
+    }
+    return true;
+  }
   if (!value.IsString()) return false;
   const std::string_view text = Text(value);
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -114,6 +125,10 @@ template std::vector<int32_t> Node::Numbers() const;
 template std::vector<int64_t> Node::Numbers() const;
 
 Document::Document(std::string_view text, std::string path) : path_(std::move(path)) {
+  if (IsUbjson(text)) {
+    About(path_, [&] { ParseUbjson(text, document_); });
+    return;
+  }
   text_.reserve(text.size() + kPadding);
   text_.append(text).append(kPadding, '\0');
   document_.ParseInsitu<kFlags>(text_.data());
@@ -126,6 +141,11 @@ Document::Document(std::string_view text, std::string path) : path_(std::move(pa
   }
   Fail("{}invalid JSON at byte {}: {}", place, document_.GetErrorOffset(),
        rapidjson::GetParseError_En(document_.GetParseError()));
+}
+
+std::vector<float> ParseFloats(std::string_view text, std::string path) {
+  const Document list(text.starts_with('[') ? text : fmt::format("[{}]", text), std::move(path));
+  return list.root().Numbers<float>();
 }
 
 }  // namespace graft::json

@@ -1,4 +1,4 @@
-// Typed reading of JSON, with errors that say where in the document they are.
+// Typed reading of JSON and UBJSON, with errors that say where in the document they are.
 #pragma once
 
 #include <rapidjson/document.h>
@@ -51,7 +51,7 @@ class Node {
 
 class Document {
  public:
-  // `path` says where the text was found, if that is inside another document.
+  // Of either form. `path` says where the text was found, if that is inside another document.
   explicit Document(std::string_view text, std::string path = {});
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
@@ -63,5 +63,8 @@ class Document {
   std::string path_;
   rapidjson::Document document_;
 };
+
+// A list within a string, as XGBoost's parameters are: "[0.1,0.9]", or the same with no brackets.
+std::vector<float> ParseFloats(std::string_view text, std::string path);
 
 }  // namespace graft::json

@@ -72,10 +72,9 @@ void Replace(const fs::path& path, std::string_view bytes) {
 
 }  // namespace
 
-// XGBoost chooses its parser by the extension.
 void CheckModelName(const fs::path& path) {
-  if (path.extension() != ".ubj") return;
-  Fail("{}: UBJSON is not supported yet (end the name in .json)", path.string());
+  if (path.has_filename()) return;
+  Fail("\"{}\" does not name a file (give one that ends in .json or .ubj)", path.string());
 }
 
 void Save(const Model& model, const fs::path& path) {
@@ -84,7 +83,7 @@ void Save(const Model& model, const fs::path& path) {
     Fail("{}: cannot save the model: {}", path.string(), cause);
   };
   try {
-    Replace(path, ToJson(model));
+    Replace(path, path.extension() == ".ubj" ? ToUbjson(model) : ToJson(model));
   } catch (const fs::filesystem_error& error) {
     fail(error.code().message());
   } catch (const Error& error) {

@@ -1,6 +1,5 @@
-// The outline of XGBoost's JSON model. Keys are written in sorted order, as XGBoost writes them.
+// The outline of XGBoost's model document, which JSON and UBJSON share.
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,52 +8,29 @@
 #include "float_environment.h"
 #include "graft/model.h"
 #include "model/attributes_json.h"
+#include "model/check_model.h"
 #include "model/columns_json.h"
 #include "model/json_reader.h"
 #include "model/json_writer.h"
-#include "model/objective_names.h"
+#include "model/objective_json.h"
 #include "model/tree_json.h"
+#include "model/ubjson.h"
 
 namespace graft {
 namespace {
 
-// These two counts cost memory without taking up room in the file, so they need bounds.
-constexpr int64_t kMaxColumns = 1 << 26;
-constexpr int64_t kMaxOutputs = 1 << 20;
-
-bool HasOutputPerClass(Link link) { return link == Link::kSoftmax || link == Link::kArgmax; }
-
-// All but the trees, which are checked one by one.
-void CheckOutline(const Model& model) {
-  if (std::ssize(model.columns) > kMaxColumns) {
-    Fail("the model has {} columns, and the limit is {}", model.columns.size(), kMaxColumns);
-  }
-  if (model.base_scores.empty() || std::ssize(model.base_scores) > kMaxOutputs) {
-    Fail("the model has {} outputs, and needs from 1 to {}", model.base_scores.size(), kMaxOutputs);
-  }
-  for (const float score : model.base_scores) {
-    if (!std::isfinite(score)) Fail("base_score {} is not finite", score);
-    if (model.link == Link::kLogistic && (score < 0 || score > 1)) {
-      Fail("base_score {} is not a probability, as the logistic link needs", score);
-    }
-  }
-  const int64_t classes = HasOutputPerClass(model.link) ? model.outputs() : 2;
-  if (!model.classes.empty() && std::ssize(model.classes) != classes) {
-    Fail("the model names {} classes, but predicts {}", model.classes.size(), classes);
-  }
-  const std::vector<int64_t>& offsets = model.round_offsets;
-  if (offsets.empty() || offsets.front() != 0 || offsets.back() != std::ssize(model.trees) ||
-      !std::ranges::is_sorted(offsets)) {
-    Fail("the rounds (iteration_indptr) do not rise from 0 to the {} trees", model.trees.size());
-  }
+// How many trees of a round add to each output.
+int64_t ParallelTrees(const Model& model) {
+  const int64_t first_round = model.rounds() > 0 ? model.round_offsets[1] : 0;
+  int64_t values = 0;
+  for (int64_t id = 0; id < first_round; ++id) values += model.trees[id].leaf_size;
+  return std::max<int64_t>(1, values / model.outputs());
 }
 
 void WriteForest(json::Writer& out, const Model& model) {
-  out.Member("cats", [&] { WriteDictionaries(out, model.columns); });
+  out.Member("cats", [&] { WriteDictionaries(out, model); });
   out.Member("gbtree_model_param", [&] {
-    const int64_t first_round = model.rounds() > 0 ? model.round_offsets[1] : 0;
-    const int64_t parallel = std::max<int64_t>(1, first_round / model.outputs());
-    out.Member("num_parallel_tree", std::to_string(parallel));
+    out.Member("num_parallel_tree", std::to_string(ParallelTrees(model)));
     out.Member("num_trees", std::to_string(model.trees.size()));
   });
   out.Member("iteration_indptr", model.round_offsets);
@@ -66,6 +42,7 @@ void WriteForest(json::Writer& out, const Model& model) {
       WriteTree(out, model.trees[id], id, std::ssize(model.columns), model.outputs());
     }
   });
+  if (!model.tree_weights.empty()) out.Member("weight_drop", model.tree_weights);
 }
 
 void WriteShape(json::Writer& out, const Model& model) {
@@ -78,40 +55,49 @@ void WriteShape(json::Writer& out, const Model& model) {
   out.Member("num_target", std::to_string(classes ? 1 : model.outputs()));
 }
 
-void WriteObjective(json::Writer& out, const Model& model) {
-  out.Member("name", ObjectiveInFile(model.objective, model.link));
-  if (HasOutputPerClass(model.link)) {
-    out.Member("softmax_multiclass_param",
-               [&] { out.Member("num_class", std::to_string(model.outputs())); });
-    return;
-  }
-  std::string_view weight = "1";
-  for (const auto& [name, value] : model.parameters) {
-    if (name == "scale_pos_weight") weight = value;
-  }
-  out.Member("reg_loss_param", [&] { out.Member("scale_pos_weight", weight); });
+void WriteModel(json::Writer& out, const Model& model) {
+  const DefaultFloatEnvironment environment;
+  CheckModel(model);
+  out.Value([&] {
+    out.Member("learner", [&] {
+      out.Member("attributes", [&] { WriteAttributes(out, model); });
+      WriteNamesAndTypes(out, model.columns);
+      out.Member("gradient_booster", [&] {
+        out.Member("model", [&] { WriteForest(out, model); });
+        out.Member("name", "gbtree");
+      });
+      out.Member("learner_model_param", [&] { WriteShape(out, model); });
+      out.Member("objective", [&] { WriteObjective(out, model); });
+    });
+    out.Member("version", std::vector{3, 4, 0});
+  });
 }
 
-// The `model` of a plain tree booster.
+// Before XGBoost 3.4, dropout was a booster of its own, around a plain one.
 json::Node FindForest(const json::Node& booster) {
   const std::string name = booster["name"].String();
-  if (name == "dart" || (name == "gbtree" && booster["model"].Find("weight_drop"))) {
-    Fail("models trained with dropout (dart) are not supported yet");
+  if (name == "gblinear") {
+    Fail("gblinear is deprecated in XGBoost, and Graft has only trees (train with gbtree)");
   }
-  if (name != "gbtree") Fail("the booster \"{}\" is not supported yet, only gbtree", name);
+  if (name == "dart") return booster["gbtree"]["model"];
+  if (name != "gbtree") booster["name"].Reject("expected gbtree or dart, found {:?}", name);
   return booster["model"];
 }
 
+std::vector<float> ReadTreeWeights(const json::Node& booster) {
+  if (booster["name"].String() == "dart") return booster["weight_drop"].Numbers<float>();
+  const std::optional<json::Node> weights = booster["model"].Find("weight_drop");
+  return weights ? weights->Numbers<float>() : std::vector<float>();
+}
+
 std::vector<float> ReadBaseScores(const json::Node& shape) {
-  const int64_t classes = shape["num_class"].Integer(0, kMaxOutputs);
-  const int64_t targets = shape["num_target"].Integer(1, kMaxOutputs);
+  const int64_t classes = shape["num_class"].Integer(0, kMaxModelOutputs);
+  const int64_t targets = shape["num_target"].Integer(1, kMaxModelOutputs);
   if (classes > 1 && targets > 1) shape.Reject("num_class and num_target are both above 1");
   const int64_t outputs = std::max(classes, targets);
 
   const json::Node in = shape["base_score"];
-  const std::string text = in.String();
-  const json::Document list(text.starts_with('[') ? text : "[" + text + "]", in.path());
-  std::vector<float> scores = list.root().Numbers<float>();
+  std::vector<float> scores = json::ParseFloats(in.String(), in.path());
   if (scores.size() == 1) scores = std::vector(outputs, scores[0]);
   if (std::ssize(scores) != outputs) in.Reject("{} scores for {} outputs", scores.size(), outputs);
   return scores;
@@ -143,49 +129,40 @@ std::vector<int64_t> ReadRoundOffsets(const json::Node& forest, int64_t trees, i
   return offsets;
 }
 
-// UBJSON gives a key's length, after a letter for the length's type, where JSON has a quote.
-bool IsUbjson(std::string_view bytes) { return bytes.starts_with(std::string_view("{L\0", 3)); }
-
 }  // namespace
 
 std::string ToJson(const Model& model) {
-  const DefaultFloatEnvironment environment;
-  CheckOutline(model);
-  json::Writer out;
-  out.Value([&] {
-    out.Member("learner", [&] {
-      out.Member("attributes", [&] { WriteAttributes(out, model); });
-      WriteNamesAndTypes(out, model.columns);
-      out.Member("gradient_booster", [&] {
-        out.Member("model", [&] { WriteForest(out, model); });
-        out.Member("name", "gbtree");
-      });
-      out.Member("learner_model_param", [&] { WriteShape(out, model); });
-      out.Member("objective", [&] { WriteObjective(out, model); });
-    });
-    out.Member("version", std::vector{3, 4, 0});
-  });
+  json::TextWriter out;
+  WriteModel(out, model);
   return out.text();
+}
+
+std::string ToUbjson(const Model& model) {
+  json::BinaryWriter out;
+  WriteModel(out, model);
+  return out.bytes();
 }
 
 Model ModelFromJson(std::string_view json) {
   const DefaultFloatEnvironment environment;
-  if (IsUbjson(json)) Fail("UBJSON is not supported yet (in XGBoost, save the model as .json)");
   const json::Document document(json);
   const json::Node learner = document.root()["learner"];
   const json::Node forest = FindForest(learner["gradient_booster"]);
   const json::Node shape = learner["learner_model_param"];
-  const int64_t columns = shape["num_feature"].Integer(0, kMaxColumns);
+  const int64_t columns = shape["num_feature"].Integer(0, kMaxModelColumns);
 
   Model model;
-  model.objective = learner["objective"]["name"].String();
-  model.link = LinkOfObjective(model.objective);
+  ReadObjective(learner["objective"], model);
   model.base_scores = ReadBaseScores(shape);
   model.trees = ReadTrees(forest, columns, model.outputs());
+  model.tree_weights = ReadTreeWeights(learner["gradient_booster"]);
   model.round_offsets = ReadRoundOffsets(forest, std::ssize(model.trees), model.outputs());
   model.columns = ReadNamesAndTypes(learner, columns);
-  if (const auto cats = forest.Find("cats")) ReadDictionaries(*cats, model.columns);
+  if (const auto cats = forest.Find("cats")) ReadDictionaries(*cats, model);
   if (const auto attributes = learner.Find("attributes")) ReadAttributes(*attributes, model);
+  if (model.parameters.empty() && model.objective == ObjectiveInFile(model)) {
+    model.parameters = ReadObjectiveSettings(learner["objective"]);
+  }
   CheckOutline(model);
   return model;
 }

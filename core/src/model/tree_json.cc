@@ -6,10 +6,12 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fail.h"
 #include "model/check_tree.h"
+#include "model/nodes.h"
 
 namespace graft {
 namespace {
@@ -26,6 +28,7 @@ bool SiblingsAreAdjacent(const Tree& tree) {
 Tree NumberedByLevel(const Tree& tree) {
   Tree result;
   result.output = tree.output;
+  result.leaf_size = tree.leaf_size;
   std::vector<int32_t> order = {0};
   for (size_t next = 0; next < order.size(); ++next) {
     const int32_t node = order[next];
@@ -39,55 +42,84 @@ Tree NumberedByLevel(const Tree& tree) {
     result.feature.push_back(tree.feature[node]);
     result.threshold.push_back(tree.threshold[node]);
     result.missing_left.push_back(tree.missing_left[node]);
-    result.values.push_back(tree.values[node]);
+    std::ranges::copy(ValuesAt(tree, node), std::back_inserter(result.values));
     result.gain.push_back(tree.gain[node]);
     result.cover.push_back(tree.cover[node]);
   }
   return result;
 }
 
-void WriteMembers(json::Writer& out, const Tree& tree, int64_t id, int64_t columns) {
-  std::vector<int32_t> parents(tree.nodes(), kNone);
-  std::vector<int32_t> by_category;
-  for (int32_t node = 0; node < tree.nodes(); ++node) {
-    if (!tree.IsLeaf(node)) parents[tree.left[node]] = parents[tree.right[node]] = node;
-    if (!tree.Categories(node).empty()) by_category.push_back(node);
-  }
-  const auto deleted = [&](int32_t node) { return node > 0 && parents[node] == kNone; };
-  const auto each_node = [&](const char* key, const auto& property) {
-    out.ArrayMember(key, [&] {
-      for (int32_t node = 0; node < tree.nodes(); ++node) out.Value(property(node));
-    });
-  };
+template <class T>
+std::vector<T> EachNode(const Tree& tree, const auto& property) {
+  std::vector<T> items(tree.nodes());
+  for (int32_t node = 0; node < tree.nodes(); ++node) items[node] = property(node);
+  return items;
+}
 
-  out.Member("base_weights", tree.values);
-  out.Member("categories", tree.categories);
-  out.Member("categories_nodes", by_category);
-  out.ArrayMember("categories_segments", [&] {
-    for (const int32_t node : by_category) out.Value(tree.category_offsets[node]);
-  });
-  out.ArrayMember("categories_sizes", [&] {
-    for (const int32_t node : by_category) out.Value(tree.Categories(node).size());
-  });
-  each_node("default_left", [&](int32_t n) { return deleted(n) || tree.missing_left[n] != 0; });
-  out.Member("id", id);
-  out.Member("left_children", tree.left);
-  out.Member("loss_changes", tree.gain);
-  each_node("parents", [&](int32_t n) { return deleted(n) ? 0 : parents[n]; });
-  out.Member("right_children", tree.right);
-  each_node("split_conditions",
-            [&](int32_t n) { return tree.IsLeaf(n) ? tree.values[n] : tree.threshold[n]; });
-  each_node("split_indices", [&](int32_t n) {
+void WriteCategories(json::Writer& out, const Tree& tree) {
+  std::vector<int32_t> nodes;
+  std::vector<int64_t> starts;
+  std::vector<int64_t> sizes;
+  for (int32_t node = 0; node < tree.nodes(); ++node) {
+    if (tree.Categories(node).empty()) continue;
+    nodes.push_back(node);
+    starts.push_back(tree.category_offsets[node]);
+    sizes.push_back(std::ssize(tree.Categories(node)));
+  }
+  out.Packed("categories", tree.categories);
+  out.Packed("categories_nodes", nodes);
+  out.Packed("categories_segments", starts);
+  out.Packed("categories_sizes", sizes);
+}
+
+// A scalar leaf's value takes the place of its threshold. Vector leaves are listed in
+// `leaf_weights`, and a leaf's place there takes the place of its right child.
+void WriteMembers(json::Writer& out, const Tree& tree, int64_t id, int64_t columns) {
+  const bool scalar = tree.leaf_size == 1;
+  std::vector<int32_t> parents(tree.nodes(), kNone);
+  std::vector<int32_t> right = tree.right;
+  std::vector<float> leaves;
+  for (int32_t node = 0; node < tree.nodes(); ++node) {
+    if (!tree.IsLeaf(node)) {
+      parents[tree.left[node]] = parents[tree.right[node]] = node;
+    } else if (!scalar) {
+      right[node] = std::ssize(leaves) / tree.leaf_size;
+      std::ranges::copy(ValuesAt(tree, node), std::back_inserter(leaves));
+    }
+  }
+  const auto deleted = [&](int32_t n) { return n > 0 && parents[n] == kNone; };
+  const auto missing_left = [&](int32_t n) { return deleted(n) || tree.missing_left[n] != 0; };
+  const auto by_category = [&](int32_t n) { return !tree.Categories(n).empty(); };
+  const auto parent = [&](int32_t n) {
+    if (n == 0) return scalar ? kNone : -1;
+    return deleted(n) ? 0 : parents[n];
+  };
+  const auto condition = [&](int32_t n) {
+    return scalar && tree.IsLeaf(n) ? tree.values[n] : tree.threshold[n];
+  };
+  const auto feature = [&](int32_t n) {
     if (deleted(n)) return kNone;
     return tree.IsLeaf(n) ? 0 : tree.feature[n];
-  });
-  each_node("split_type", [&](int32_t n) { return !tree.Categories(n).empty(); });
-  out.Member("sum_hessian", tree.cover);
+  };
+
+  out.Packed("base_weights", tree.values);
+  WriteCategories(out, tree);
+  out.Packed("default_left", EachNode<uint8_t>(tree, missing_left));
+  out.Member("id", id);
+  if (!scalar) out.Packed("leaf_weights", leaves);
+  out.Packed("left_children", tree.left);
+  out.Packed("loss_changes", tree.gain);
+  out.Packed("parents", EachNode<int32_t>(tree, parent));
+  out.Packed("right_children", right);
+  out.Packed("split_conditions", EachNode<float>(tree, condition));
+  out.Packed("split_indices", EachNode<int32_t>(tree, feature));
+  out.Packed("split_type", EachNode<uint8_t>(tree, by_category));
+  out.Packed("sum_hessian", tree.cover);
   out.Member("tree_param", [&] {
     out.Member("num_deleted", std::to_string(std::ranges::count(parents, kNone) - 1));
     out.Member("num_feature", std::to_string(columns));
     out.Member("num_nodes", std::to_string(tree.nodes()));
-    out.Member("size_leaf_vector", "1");
+    out.Member("size_leaf_vector", std::to_string(tree.leaf_size));
   });
 }
 
@@ -129,15 +161,35 @@ void ReadCategories(const json::Node& in, Tree& tree) {
   if (listed < nodes.size()) in["categories_nodes"].Reject("expected nodes in rising order");
 }
 
-// Moves leaf values to their own array, and clears what the file holds where it has no meaning.
+// The first trees with vector leaves had no gains or covers.
+std::vector<float> ReadStatistic(const json::Node& in, std::string_view key, const Tree& tree) {
+  if (tree.leaf_size > 1 && !in.Find(key)) return std::vector<float>(tree.nodes());
+  return ReadArray<float>(in[key], tree.nodes());
+}
+
+void ReadLeafVectors(const json::Node& in, Tree& tree) {
+  const std::vector<float> leaves = in.Numbers<float>();
+  const int64_t size = tree.leaf_size;
+  for (int32_t node = 0; node < tree.nodes(); ++node) {
+    if (!tree.IsLeaf(node)) continue;
+    const int32_t place = std::exchange(tree.right[node], -1);
+    if (place < 0 || place >= std::ssize(leaves) / size) {
+      in.Reject("leaf {} is number {} of {}", node, place, std::ssize(leaves) / size);
+    }
+    std::copy_n(leaves.begin() + place * size, size, tree.values.begin() + node * size);
+  }
+}
+
+// Moves scalar leaves to their own array, and clears what the file holds where it has no meaning.
 void Normalise(Tree& tree) {
   for (int32_t node = 0; node < tree.nodes(); ++node) {
     float& threshold = tree.threshold[node];
-    tree.values[node] = json::Finite(tree.values[node]);
     tree.gain[node] = json::Finite(tree.gain[node]);
     tree.cover[node] = json::Finite(tree.cover[node]);
-    if (tree.IsLeaf(node)) {
-      tree.values[node] = threshold;
+    if (!tree.IsLeaf(node)) {
+      for (float& value : ValuesAt(tree, node)) value = json::Finite(value);
+    } else {
+      if (tree.leaf_size == 1) tree.values[node] = threshold;
       tree.feature[node] = 0;
       tree.missing_left[node] = 0;
       tree.gain[node] = 0;
@@ -150,12 +202,10 @@ void Normalise(Tree& tree) {
 }  // namespace
 
 void WriteTree(json::Writer& out, const Tree& tree, int64_t id, int64_t columns, int32_t outputs) {
-  try {
-    CheckTree(tree, columns, outputs);
-  } catch (const Error& error) {
-    Fail("tree {}: {}", id, error.what());
+  if (tree.leaf_size != 1 && tree.leaf_size != outputs) {
+    Fail("tree {} has leaves of {} values, but a file takes only 1 or all {}", id, tree.leaf_size,
+         outputs);
   }
-  if (tree.leaf_size != 1) Fail("tree {} has vector leaves, which cannot be saved yet", id);
   // XGBoost takes a right child to be the left one plus one, whatever the file says.
   if (SiblingsAreAdjacent(tree)) {
     out.Value([&] { WriteMembers(out, tree, id, columns); });
@@ -166,9 +216,6 @@ void WriteTree(json::Writer& out, const Tree& tree, int64_t id, int64_t columns,
 
 Tree ReadTree(const json::Node& in, int32_t output, int64_t columns, int32_t outputs) {
   const json::Node shape = in["tree_param"];
-  if (shape["size_leaf_vector"].Integer(0, kNone) > 1) {
-    Fail("vector leaves are not supported yet (train with multi_strategy=one_output_per_tree)");
-  }
   if (const int64_t own = shape["num_feature"].Integer(0, kNone); own != columns) {
     shape.Reject("num_feature is {}, but the model's is {}", own, columns);
   }
@@ -176,6 +223,10 @@ Tree ReadTree(const json::Node& in, int32_t output, int64_t columns, int32_t out
 
   Tree tree;
   tree.output = output;
+  tree.leaf_size = std::max<int64_t>(1, shape["size_leaf_vector"].Integer(0, outputs));
+  if (tree.leaf_size != 1 && tree.leaf_size != outputs) {
+    shape.Reject("size_leaf_vector is {}, but the model has {} outputs", tree.leaf_size, outputs);
+  }
   tree.left = ReadArray<int32_t>(in["left_children"], nodes);
   tree.right = ReadArray<int32_t>(in["right_children"], nodes);
   tree.feature = ReadArray<int32_t>(in["split_indices"], nodes);
@@ -183,16 +234,13 @@ Tree ReadTree(const json::Node& in, int32_t output, int64_t columns, int32_t out
   for (const int32_t left : ReadArray<int32_t>(in["default_left"], nodes)) {
     tree.missing_left.push_back(left != 0 ? 1 : 0);
   }
-  tree.values = ReadArray<float>(in["base_weights"], nodes);
-  tree.gain = ReadArray<float>(in["loss_changes"], nodes);
-  tree.cover = ReadArray<float>(in["sum_hessian"], nodes);
+  tree.values = ReadArray<float>(in["base_weights"], nodes * tree.leaf_size);
+  if (const auto leaves = in.Find("leaf_weights")) ReadLeafVectors(*leaves, tree);
+  tree.gain = ReadStatistic(in, "loss_changes", tree);
+  tree.cover = ReadStatistic(in, "sum_hessian", tree);
   ReadCategories(in, tree);
   Normalise(tree);
-  try {
-    CheckTree(tree, columns, outputs);
-  } catch (const Error& error) {
-    in.Reject("{}", error.what());
-  }
+  About(in.path(), [&] { CheckTree(tree, columns, outputs); });
   return tree;
 }
 

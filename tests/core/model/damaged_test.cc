@@ -108,14 +108,11 @@ TEST(DamagedModel, FailsOnCountsThatDisagree) {
   });
 }
 
-TEST(DamagedModel, NamesWhatIsNotSupported) {
+TEST(DamagedModel, NamesABoosterOrObjectiveThatItDoesNotKnow) {
   ExpectRefused({
-      {R"("gbtree"})", R"("gblinear"})", "\"gblinear\" is not supported"},
-      {R"("gbtree"})", R"("dart"})", "dropout"},
-      {R"("tree_info")", R"("weight_drop":[0.5],"tree_info")", "dropout"},
-      {R"(vector":"1")", R"(vector":"2")", "vector leaves"},
-      {R"("offsets":[0,3,6,9])", R"("type":15)", "integer categories"},
-      {"reg:squarederror", "count:poisson", "\"count:poisson\" are not supported"},
+      {R"("gbtree"})", R"("gblinear"})", "gblinear is deprecated in XGBoost"},
+      {R"("gbtree"})", R"("gbforest"})", "expected gbtree or dart"},
+      {"reg:squarederror", "reg:cubederror", "\"reg:cubederror\" is none of XGBoost's objectives"},
   });
 }
 

@@ -50,6 +50,14 @@ TEST_F(ModelFile, ReplacesAFileWithANonAsciiNameAndKeepsItsPermissions) {
   EXPECT_EQ(FileCount(), 1);
 }
 
+TEST_F(ModelFile, IsWrittenByItsExtensionAndReadByItsContent) {
+  Save(SampleModel(), folder.path() / "model.ubj");
+  const std::string bytes = ReadFile(folder.path() / "model.ubj");
+  EXPECT_EQ(bytes, ToUbjson(SampleModel()));
+  EXPECT_EQ(LoadModel(folder.Write("binary.json", bytes)), SampleModel());
+  EXPECT_EQ(LoadModel(folder.Write("text.ubj", ToJson(SampleModel()))), SampleModel());
+}
+
 TEST_F(ModelFile, SavesThroughALink) {
   const fs::path target = folder.Write("v1.json", "old");
   fs::create_symlink("v1.json", folder.path() / "latest.json");
@@ -79,7 +87,7 @@ TEST_F(ModelFile, NamesThePathAndTheCause) {
   const fs::path empty = folder.Write("empty.json", "");
   EXPECT_THAT([&] { Save(SampleModel(), absent); }, FailsWith(absent.string(), "No such file"));
   EXPECT_THAT([&] { Save(SampleModel(), folder.path()); }, FailsWith("Is a directory"));
-  EXPECT_THAT([&] { Save(SampleModel(), folder.path() / "m.ubj"); }, FailsWith("m.ubj", "UBJSON"));
+  EXPECT_THAT([&] { Save(SampleModel(), "models/"); }, FailsWith("models/", "not name a file"));
   EXPECT_THAT([&] { LoadModel(absent); }, FailsWith(absent.string(), "No such file"));
   EXPECT_THAT([&] { LoadModel(folder.path()); }, FailsWith("Is a directory"));
   EXPECT_THAT([&] { LoadModel(empty); }, FailsWith(empty.string(), "is empty"));

@@ -1,5 +1,5 @@
 // Models that XGBoost's releases wrote, and what each release predicted with them.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,6 @@
 #include "graft/dataset.h"
 #include "graft/model.h"
 #include "graft/scorer.h"
-#include "support/errors.h"
 #include "support/files.h"
 
 namespace graft::test {
@@ -24,41 +23,60 @@ class XgboostModels : public testing::Test {
     if (!fs::exists(folder)) GTEST_SKIP() << folder << " is absent";
   }
 
-  // Paths in `folder`, without their extensions.
-  static std::vector<std::string> Supported() {
-    std::vector<std::string> names = {"3.4.2/string_categories"};
-    for (const std::string release : {"1.7.6/", "2.1.4/", "3.0.5/", "3.4.2/"}) {
-      for (const char* name : {"binary", "categorical", "multiclass", "pruned", "ranking"}) {
-        names.push_back(release + name);
-      }
+  std::vector<fs::path> Files() const {
+    std::vector<fs::path> files;
+    for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+      if (path.extension() == ".json" || path.extension() == ".ubj") files.push_back(path);
     }
-    return names;
+    EXPECT_THAT(files, testing::Not(testing::IsEmpty()));
+    return files;
   }
 
   const fs::path folder = SharedDirectory() / "models";
 };
 
-TEST_F(XgboostModels, LoadWithTheirRoundsAndSurviveSaving) {
-  for (const std::string& name : Supported()) {
-    const Model model = LoadModel(folder / (name + ".json"));
-    EXPECT_EQ(model.rounds(), 5) << name;
-    EXPECT_EQ(ModelFromJson(ToJson(model)), model) << name;
+TEST_F(XgboostModels, LoadAlikeFromBothFormsAndSurviveSaving) {
+  for (const fs::path& file : Files()) {
+    const Model model = LoadModel(file);
+    EXPECT_EQ(model.rounds(), 5) << file;
+    EXPECT_EQ(LoadModel(fs::path(file).replace_extension(".json")), model) << file;
+    EXPECT_EQ(ModelFromJson(ToJson(model)), model) << file;
+    EXPECT_EQ(ModelFromJson(ToUbjson(model)), model) << file;
   }
 }
 
-TEST_F(XgboostModels, AreRefusedByNameWhereNotSupported) {
-  for (const auto& [name, cause] : {std::pair("1.7.6/dart.json", "dropout"),
-                                    {"3.4.2/dart.json", "dropout"},
-                                    {"2.1.4/vector_leaf.json", "vector leaves"},
-                                    {"3.4.2/vector_leaf.json", "vector leaves"},
-                                    {"3.4.2/int_categories.json", "integer categories"},
-                                    {"3.4.2/poisson.json", "count:poisson"},
-                                    {"3.4.2/aft.json", "survival:aft"},
-                                    {"3.4.2/quantile.json", "reg:quantileerror"},
-                                    {"3.4.2/binary.ubj", "UBJSON"}}) {
-    const fs::path path = folder / name;
-    EXPECT_THAT([&] { LoadModel(path); }, FailsWith(name, cause, "not supported yet"));
+TEST_F(XgboostModels, PredictWhatTheirReleaseDid) {
+  for (const fs::path& file : Files()) {
+    const char* name = file.stem() == "string_categories" ? "rows_strings.csv" : "rows.csv";
+    const Dataset rows = Dataset::Read({.path = folder / name});
+    const Model model = LoadModel(file);
+    const Scorer scorer(model);
+    const int64_t width = scorer.Width();
+    const std::vector<float> predictions = scorer.Predict(rows);
+    const std::vector<float> margins = scorer.Predict(rows, Output::kMargin);
+
+    // A column for each prediction, and then one for each margin.
+    const Dataset answers =
+        Dataset::Read({.path = fs::path(file).replace_extension(".expected.csv")});
+    const View<const float> stored = answers.matrix()->ReadPage(0).values;
+    ASSERT_EQ(std::ssize(predictions), stored.rows() * width) << file;
+    for (int64_t row = 0; row < stored.rows(); ++row) {
+      std::vector<float> expected;
+      for (int64_t k = 0; k < 2 * width; ++k) expected.push_back(stored(row, k));
+      // Older releases let quantiles cross.
+      if (model.link == Link::kSorted) std::sort(expected.begin(), expected.begin() + width);
+      for (int64_t k = 0; k < 2 * width; ++k) {
+        ASSERT_NEAR((k < width ? predictions : margins)[row * width + k % width], expected[k],
+                    1e-5F * std::max(1.0F, std::abs(expected[k])))
+            << file << ", row " << row << ", column " << k;
+      }
+    }
   }
+}
+
+TEST_F(XgboostModels, BringTheirObjectivesSettings) {
+  EXPECT_EQ(LoadModel(folder / "2.1.4/quantile.ubj").parameters,
+            (Parameters{{"quantile_alpha", "0.1,0.5,0.9"}}));
 }
 
 }  // namespace

@@ -1,0 +1,67 @@
+#include "model/check_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "fail.h"
+#include "model/check_tree.h"
+#include "model/objective_json.h"
+
+namespace graft {
+namespace {
+
+void CheckBaseScores(const Model& model) {
+  if (model.base_scores.empty() || std::ssize(model.base_scores) > kMaxModelOutputs) {
+    Fail("the model has {} outputs, and needs from 1 to {}", model.base_scores.size(),
+         kMaxModelOutputs);
+  }
+  for (const float score : model.base_scores) {
+    if (!std::isfinite(score)) Fail("base_score {} is not finite", score);
+    if (model.link == Link::kLogistic && (score < 0 || score > 1)) {
+      Fail("base_score {} is not a probability, as the logistic link needs", score);
+    }
+    if (model.link == Link::kExp && score < 0) {
+      Fail("base_score {} is negative, which the exponential link cannot give", score);
+    }
+  }
+}
+
+void CheckTreeWeights(const Model& model) {
+  if (!model.tree_weights.empty() && model.tree_weights.size() != model.trees.size()) {
+    Fail("the model has {} trees but {} weights (weight_drop)", model.trees.size(),
+         model.tree_weights.size());
+  }
+  for (const float weight : model.tree_weights) {
+    if (!std::isfinite(weight)) Fail("a tree has the weight {} (weight_drop)", weight);
+  }
+}
+
+}  // namespace
+
+void CheckOutline(const Model& model) {
+  if (std::ssize(model.columns) > kMaxModelColumns) {
+    Fail("the model has {} columns, and the limit is {}", model.columns.size(), kMaxModelColumns);
+  }
+  CheckBaseScores(model);
+  const int64_t classes = HasOutputPerClass(model.link) ? model.outputs() : 2;
+  if (!model.classes.empty() && std::ssize(model.classes) != classes) {
+    Fail("the model names {} classes, but predicts {}", model.classes.size(), classes);
+  }
+  const std::vector<int64_t>& offsets = model.round_offsets;
+  if (offsets.empty() || offsets.front() != 0 || offsets.back() != std::ssize(model.trees) ||
+      !std::ranges::is_sorted(offsets)) {
+    Fail("the rounds (iteration_indptr) do not rise from 0 to the {} trees", model.trees.size());
+  }
+  CheckTreeWeights(model);
+}
+
+void CheckModel(const Model& model) {
+  CheckOutline(model);
+  for (int64_t id = 0; const Tree& tree : model.trees) {
+    About(fmt::format("tree {}", id++),
+          [&] { CheckTree(tree, std::ssize(model.columns), model.outputs()); });
+  }
+}
+
+}  // namespace graft
