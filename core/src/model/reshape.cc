@@ -94,6 +94,8 @@ Model Plain(const Model& model) {
     plain.round_offsets.push_back(std::ssize(plain.trees));
   }
   DropDictionaries(plain);
+  // It would bring keys into the file that only training needs, and that Treelite refuses.
+  std::erase(plain.parameters, Parameters::value_type("lambdarank_unbiased", "true"));
   return plain;
 }
 

@@ -15,9 +15,9 @@ struct Edit {
   const char* message;
 };
 
-void ExpectRefused(std::initializer_list<Edit> edits) {
+void ExpectRefused(std::initializer_list<Edit> edits, const Model& model = SampleModel()) {
   for (const Edit& edit : edits) {
-    const std::string json = EditedSample(edit.from, edit.to);
+    const std::string json = EditedSample(edit.from, edit.to, model);
     EXPECT_THAT([&] { ModelFromJson(json); }, FailsWith(edit.message)) << edit.to;
   }
 }
@@ -84,6 +84,8 @@ TEST(DamagedModel, FailsOnCategoriesOutOfPlace) {
       {"[0,3,6,9]", "[0,3,6,99]", "enc[1].offsets"},
       {"[0,3,6,9]", "[0,7,6,9]", "enc[1].offsets"},
       {"[97,", "[997,", "not a byte"},
+      {R"("offsets":[0,3,6,9])", R"("type":7)", "enc[1].type"},
+      {R"("offsets":[0,3,6,9],"values":[97,)", R"("type":9,"values":[997,)", "fit in 8 bits"},
       {R"({"offsets":[],"values":[]},)", "", "enc: 1 items for 2 columns"},
   });
 }
@@ -108,6 +110,21 @@ TEST(DamagedModel, FailsOnCountsThatDisagree) {
   });
 }
 
+TEST(DamagedModel, FailsOnVectorLeavesOrTreeWeightsOutOfPlace) {
+  ExpectRefused(
+      {
+          {"[2,0,4,1,2]", "[2,0,4,1,3]", "leaf_weights: leaf 4 is number 3 of 3"},
+          {"[2,0,4,1,2]", "[2,-1,4,1,2]", "leaf 1 is number -1"},
+          {"[-1.0,-10.0,", "[-1.0,NaN,", "leaf 1 has the value nan"},
+          {R"(vector":"2")", R"(vector":"2000000000")", "size_leaf_vector"},
+          {R"(vector":"2")", R"(vector":"1")", "base_weights: expected 5 items, found 10"},
+          {R"("tree_info":[0,)", R"("tree_info":[1,)", "2 value(s) from output 1"},
+          {"[0.5,0.25]", "[0.5]", "2 trees but 1 weights"},
+          {"[0.5,0.25]", "[0.5,NaN]", "the weight nan"},
+      },
+      VectorModel());
+}
+
 TEST(DamagedModel, NamesABoosterOrObjectiveThatItDoesNotKnow) {
   ExpectRefused({
       {R"("gbtree"})", R"("gblinear"})", "gblinear is deprecated in XGBoost"},
@@ -116,12 +133,12 @@ TEST(DamagedModel, NamesABoosterOrObjectiveThatItDoesNotKnow) {
   });
 }
 
-TEST(DamagedModel, GivesAnErrorOrAWholeModelWhateverByteChanges) {
-  const std::string json = ToJson(SampleModel());
-  int loaded = 0;
-  for (size_t at = 0; at < json.size(); ++at) {
-    for (const char byte : {'0', '9', '-', '"', '[', '\0'}) {
-      std::string edited = json;
+// Counts the edits that leave a model.
+int64_t ChangeEachByte(const std::string& file, std::string_view bytes) {
+  int64_t loaded = 0;
+  for (size_t at = 0; at < file.size(); ++at) {
+    for (const char byte : bytes) {
+      std::string edited = file;
       edited[at] = byte;
       Model model;
       try {
@@ -130,10 +147,18 @@ TEST(DamagedModel, GivesAnErrorOrAWholeModelWhateverByteChanges) {
         continue;
       }
       ++loaded;
-      ASSERT_EQ(ModelFromJson(ToJson(model)), model) << edited;
+      EXPECT_EQ(ModelFromJson(ToJson(model)), model) << "byte " << at << " is " << int{byte};
     }
   }
-  EXPECT_GT(loaded, 0);
+  return loaded;
+}
+
+TEST(DamagedModel, GivesAnErrorOrAWholeModelWhateverByteChanges) {
+  using namespace std::string_view_literals;
+  for (const Model& model : {SampleModel(), VectorModel()}) {
+    EXPECT_GT(ChangeEachByte(ToJson(model), "09-\"[\0"sv), 0);
+    EXPECT_GT(ChangeEachByte(ToUbjson(model), "\0\x7F\xFF[{#"sv), 0);
+  }
 }
 
 }  // namespace

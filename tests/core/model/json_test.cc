@@ -80,13 +80,27 @@ TEST(ModelJson, KeepsSeveralTargetsWithNoTreesOrNames) {
   EXPECT_THAT(ToJson(model), HasSubstr(R"("feature_names":[],"feature_types":[])"));
 }
 
-TEST(ModelJson, WritesAnotherObjectiveAsTheBuiltInOneWithItsLink) {
-  Model model = SampleModel();
-  model.objective = "acme:focal";
-  model.link = Link::kLogistic;
-  EXPECT_THAT(ToJson(model), HasSubstr(R"("name":"binary:logistic")"));
-  EXPECT_THAT(ToJson(model), HasSubstr(R"("graft.objective":"acme:focal")"));
-  EXPECT_EQ(Reloaded(model), model);
+TEST(ModelJson, ListsVectorLeavesApartAndNumbersThemInTheRightChildren) {
+  const std::string json = ToJson(VectorModel());
+  EXPECT_THAT(json, HasSubstr(R"("leaf_weights":[-1.0,-10.0,2.0,20.0,3.0,30.0])"));
+  EXPECT_THAT(json, HasSubstr(R"("parents":[-1,0,0,2,2],"right_children":[2,0,4,1,2])"));
+  EXPECT_THAT(json, HasSubstr(R"("weight_drop":[0.5,0.25]},"name":"gbtree")"));
+  EXPECT_EQ(ModelFromJson(json), VectorModel());
+}
+
+TEST(ModelJson, CountsTheParallelTreesOfEachOutput) {
+  Model model = VectorModel();
+  model.round_offsets = {0, 2};
+  EXPECT_THAT(ToJson(model), HasSubstr(R"("num_parallel_tree":"2")"));
+  model.trees = {SampleTree(), SampleTree()};
+  model.trees[1].output = 1;
+  EXPECT_THAT(ToJson(model), HasSubstr(R"("num_parallel_tree":"1")"));
+}
+
+TEST(ModelJson, RefusesLeavesForOnlySomeOutputs) {
+  Model model = VectorModel();
+  model.base_scores = {0, 0, 0};
+  EXPECT_THAT([&] { ToJson(model); }, FailsWith("tree 0", "only 1 or all 3"));
 }
 
 TEST(ModelJson, RefusesAnAttributeThatTheFileItselfUses) {

@@ -33,9 +33,22 @@ inline Model SampleModel(float threshold = 0.5F) {
   return model;
 }
 
-// The sample's file, with the first `from` changed to `to`.
-inline std::string EditedSample(std::string_view from, std::string_view to) {
-  std::string json = ToJson(SampleModel());
+// Two rounds of the sample's tree, with two values a node, and weighted.
+inline Model VectorModel() {
+  Model model = SampleModel();
+  model.base_scores = {0.5F, -0.5F};
+  model.trees[0].leaf_size = 2;
+  model.trees[0].values = {0, 0, -1, -10, 1, 1, 2, 20, 3, 30};
+  model.trees.push_back(model.trees[0]);
+  model.tree_weights = {0.5F, 0.25F};
+  model.round_offsets = {0, 1, 2};
+  return model;
+}
+
+// The model's file, with the first `from` changed to `to`.
+inline std::string EditedSample(std::string_view from, std::string_view to,
+                                const Model& model = SampleModel()) {
+  std::string json = ToJson(model);
   const size_t at = json.find(from);
   if (at == std::string::npos) throw std::logic_error("the sample has no " + std::string(from));
   return json.replace(at, from.size(), to);
