@@ -2,11 +2,17 @@
 
 #include "cpu/predict_block.h"
 #include "cpu/predict_bytes.h"
+#include "cpu/predict_lanes.h"
 #include "cpu/predict_vectors.h"
 #include "cpu/predict_walk.h"
+#include "tree/explain/explain.h"
 
 namespace graft::cpu {
 namespace {
+
+// The rows that are explained together: several vectors to spread the cost of a split, or one.
+constexpr int32_t kWideRows = 64;
+constexpr int32_t kNarrowRows = 16;
 
 // Bytes cost a whole block however few the rows, and a pass over every column that the forest
 // reads. A walk reads only the cells on its path, but must search for each in a sparse row.
@@ -21,22 +27,25 @@ bool GainsByBytes(const tree::FlatForest& forest, const Page& page) {
 
 void CpuPredictor::Load(const Forest& forest) {
   forest_ = tree::FlatForest(forest);
-  bytes_.reset();
+  bytes_.Reset();
+  shap_.Reset();
 }
 
 void CpuPredictor::Predict(const Prediction& prediction) const {
   forest_.CheckShapes(prediction);
-  if (GainsByBytes(forest_, prediction.page) && !Bytes().trees.empty()) {
-    PredictByBytes(context_, forest_, Bytes(), prediction);
+  if (GainsByBytes(forest_, prediction.page) && !bytes_.Get(forest_).trees.empty()) {
+    PredictByBytes(context_, forest_, bytes_.Get(forest_), prediction);
   } else {
     PredictByWalking(context_, forest_, prediction);
   }
 }
 
-const ByteForest& CpuPredictor::Bytes() const {
-  const std::scoped_lock lock(bytes_mutex_);
-  if (bytes_ == nullptr) bytes_ = std::make_unique<ByteForest>(forest_);
-  return *bytes_;
+void CpuPredictor::Explain(const Explanation& explanation) const {
+  if (explanation.page.rows > kNarrowRows * 2) {
+    tree::Explain<RowLanes<kWideRows>>(context_, forest_, forest_.View(), shap_, explanation);
+  } else {
+    tree::Explain<RowLanes<kNarrowRows>>(context_, forest_, forest_.View(), shap_, explanation);
+  }
 }
 
 }  // namespace graft::cpu

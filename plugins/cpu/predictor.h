@@ -1,13 +1,12 @@
 // The CPU's Predictor.
 #pragma once
 
-#include <memory>
-#include <mutex>
-
 #include "cpu/predict_byte_forest.h"
 #include "graft/context.h"
 #include "graft/predictor.h"
+#include "tree/explain/layout.h"
 #include "tree/forest.h"
+#include "tree/lazy.h"
 
 namespace graft::cpu {
 
@@ -17,15 +16,13 @@ class CpuPredictor : public Predictor {
 
   void Load(const Forest& forest) override;
   void Predict(const Prediction& prediction) const override;
+  void Explain(const Explanation& explanation) const override;
 
  private:
-  // Made for the first batch that gains by it, so that Load stays cheap.
-  const ByteForest& Bytes() const;
-
   Context context_;
   tree::FlatForest forest_;
-  mutable std::mutex bytes_mutex_;
-  mutable std::unique_ptr<const ByteForest> bytes_;
+  tree::Lazy<ByteForest> bytes_;
+  tree::Lazy<tree::ShapLayout> shap_;
 };
 
 }  // namespace graft::cpu

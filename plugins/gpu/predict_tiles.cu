@@ -106,40 +106,50 @@ __device__ __forceinline__ void Walk(const ForestView& forest, const Tile& tile,
   }
 }
 
+__device__ void Fill(const PredictionTask& task, const Tile& tile) {
+  if (task.page.dense()) {
+    FillDense(task, tile);
+  } else {
+    FillSparse(task, tile);
+  }
+}
+
+// The whole block fills `tile.leaves` for a batch of trees.
+template <bool kPlain>
+__device__ __forceinline__ void WalkBatch(const ForestView& forest, const Tile& tile, bool staged,
+                                          int32_t first, int32_t end) {
+  const Node* nodes = forest.nodes + forest.roots[first];
+  const int32_t count = forest.roots[end] - forest.roots[first];
+  if (staged) {
+#pragma unroll 4
+    for (int32_t i = threadIdx.x; i < count; i += kThreads) tile.nodes[i] = nodes[i];
+  }
+  __syncthreads();
+  if (staged) {
+    Walk<kPlain>(forest, tile, first, end, tile.nodes);
+  } else {
+    Walk<kPlain>(forest, tile, first, end, nodes);
+  }
+  __syncthreads();
+}
+
 // A row's first lane adds up its leaves, in the order of the trees.
 template <bool kPlain>
 __global__ void __launch_bounds__(kThreads) TileKernel(PredictionTask task, Tiling tiling) {
   extern __shared__ Node tile_memory[];
   const Tile tile(tiling, tile_memory);
   const ForestView& forest = task.forest;
-  if (task.page.dense()) {
-    FillDense(task, tile);
-  } else {
-    FillSparse(task, tile);
-  }
+  Fill(task, tile);
 
   const int64_t row = tile.first_row + tile.row;
   const bool adds = tile.lane == 0 && row < task.page.rows();
-  const bool staged = tiling.nodes > 0;
   const int32_t batch = BatchTrees(tile.rows);
   for (int32_t output = 0; output < forest.outputs; ++output) {
     float sum = adds ? task.Start(row, output) : 0;
     const int32_t last = forest.first_trees[output + 1];
     for (int32_t first = forest.first_trees[output]; first < last; first += batch) {
       const int32_t end = std::min(first + batch, last);
-      const Node* nodes = forest.nodes + forest.roots[first];
-      const int32_t count = forest.roots[end] - forest.roots[first];
-      if (staged) {
-#pragma unroll 4
-        for (int32_t i = threadIdx.x; i < count; i += kThreads) tile.nodes[i] = nodes[i];
-      }
-      __syncthreads();
-      if (staged) {
-        Walk<kPlain>(forest, tile, first, end, tile.nodes);
-      } else {
-        Walk<kPlain>(forest, tile, first, end, nodes);
-      }
-      __syncthreads();
+      WalkBatch<kPlain>(forest, tile, tiling.nodes > 0, first, end);
       if (!adds) continue;
       for (int32_t k = 0; k < end - first; ++k) sum += tile.leaves[k * tile.rows + tile.row];
     }
@@ -148,11 +158,42 @@ __global__ void __launch_bounds__(kThreads) TileKernel(PredictionTask task, Tili
   if (adds) ApplyLink(task.link, task.margins, row);
 }
 
+// Neighbouring threads add up neighbouring outputs, and so read a leaf's values together.
+template <bool kPlain>
+__global__ void __launch_bounds__(kThreads) VectorTileKernel(PredictionTask task, Tiling tiling) {
+  extern __shared__ Node tile_memory[];
+  const Tile tile(tiling, tile_memory);
+  const ForestView& forest = task.forest;
+  Fill(task, tile);
+
+  const auto rows =
+      static_cast<int32_t>(std::min<int64_t>(tile.rows, task.page.rows() - tile.first_row));
+  const int32_t trees = forest.first_trees[1];
+  const int32_t batch = BatchTrees(tile.rows);
+  for (int32_t first = 0; first < trees; first += batch) {
+    const int32_t end = std::min(first + batch, trees);
+    WalkBatch<kPlain>(forest, tile, tiling.nodes > 0, first, end);
+    for (int32_t i = threadIdx.x; i < rows * forest.outputs; i += kThreads) {
+      const int32_t row = i / forest.outputs;
+      const int32_t output = i % forest.outputs;
+      float sum = task.SoFar(tile.first_row + row, output, first);
+      for (int32_t k = 0; k < end - first; ++k) {
+        sum += forest.LeafVector(first + k, tile.leaves[k * tile.rows + row])[output];
+      }
+      task.margins(tile.first_row + row, output) = sum;
+    }
+  }
+  __syncthreads();
+  if (tile.lane == 0 && tile.row < rows) {
+    ApplyLink(task.link, task.margins, tile.first_row + tile.row);
+  }
+}
+
 int64_t LargestBatchNodes(const FlatForest& forest, int32_t rows) {
   int64_t largest = 0;
-  for (int32_t output = 0; output < forest.outputs(); ++output) {
-    const int32_t last = forest.first_trees[output + 1];
-    for (int32_t first = forest.first_trees[output]; first < last; first += BatchTrees(rows)) {
+  for (int32_t group = 0; group < forest.groups(); ++group) {
+    const int32_t last = forest.first_trees[group + 1];
+    for (int32_t first = forest.first_trees[group]; first < last; first += BatchTrees(rows)) {
       const int32_t end = std::min(first + BatchTrees(rows), last);
       largest = std::max<int64_t>(largest, forest.roots[end] - forest.roots[first]);
     }
@@ -165,24 +206,27 @@ int64_t LargestBatchNodes(const FlatForest& forest, int32_t rows) {
 Tiling PlanTiling(const FlatForest& forest) {
   // Filling a tile reads every slot, which a few walks would not.
   constexpr int64_t kSlotsPerWalk = 64;
-  if (forest.slots() == 0 || forest.trees() < kTreesInFlight * int64_t{forest.outputs()} ||
+  if (forest.slots() == 0 || forest.trees() < kTreesInFlight * int64_t{forest.groups()} ||
       forest.slots() > kSlotsPerWalk * forest.trees()) {
     return {};
   }
   const auto tiling = [&](int32_t rows, int64_t nodes) {
     return Tiling{rows, static_cast<int32_t>(nodes),
-                  static_cast<int32_t>(Tile::Bytes(forest.slots(), rows, nodes)), forest.plain()};
+                  static_cast<int32_t>(Tile::Bytes(forest.slots(), rows, nodes)), forest.plain(),
+                  forest.has_vectors()};
   };
   // Copying the trees pays only if enough rows then walk them.
   constexpr int32_t kLeastRowsToStage = 64;
-  for (int32_t rows = kThreads; rows >= kLeastRowsToStage; rows /= 2) {
+  // Vector leaves cost a pass over the margins a batch, and fewer rows make larger batches.
+  const int32_t most_rows = forest.has_vectors() ? kLeastRowsToStage : kThreads;
+  for (int32_t rows = most_rows; rows >= kLeastRowsToStage; rows /= 2) {
     const int64_t nodes = LargestBatchNodes(forest, rows);
     if (Tile::Bytes(forest.slots(), rows, nodes) <= kSharedBytes) {
       return tiling(rows, nodes);
     }
   }
   // Smaller tiles let more blocks run at once, to hide the latency of the nodes.
-  for (int32_t rows = kThreads; rows >= 1; rows /= 2) {
+  for (int32_t rows = most_rows; rows >= 1; rows /= 2) {
     const int64_t limit = rows > 1 ? kSharedBytes * 5 / 8 : kSharedBytes;
     if (Tile::Bytes(forest.slots(), rows, 0) <= limit) return tiling(rows, 0);
   }
@@ -191,7 +235,9 @@ Tiling PlanTiling(const FlatForest& forest) {
 
 void PredictByTiles(Context context, const Tiling& tiling, const PredictionTask& task) {
   const Grid grid{dim3(CeilDiv(task.page.rows(), tiling.rows)), kThreads, tiling.shared_bytes};
-  Launch(context, tiling.plain ? TileKernel<true> : TileKernel<false>, grid, task, tiling);
+  const auto scalars = tiling.plain ? TileKernel<true> : TileKernel<false>;
+  const auto vectors = tiling.plain ? VectorTileKernel<true> : VectorTileKernel<false>;
+  Launch(context, tiling.vectors ? vectors : scalars, grid, task, tiling);
 }
 
 }  // namespace graft::gpu

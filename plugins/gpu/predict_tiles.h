@@ -15,6 +15,10 @@ struct PredictionTask {
   GRAFT_HD float Start(int64_t row, int32_t output) const {
     return accumulate ? margins(row, output) : forest.start_margins[output];
   }
+  // The margin before a tree of vector leaves, once those before it have been added.
+  GRAFT_HD float SoFar(int64_t row, int32_t output, int32_t index) const {
+    return index == 0 ? Start(row, output) : margins(row, output);
+  }
 
   tree::ForestView forest;
   PageView page;
@@ -30,6 +34,7 @@ struct Tiling {
   int32_t nodes = 0;         // the room for a batch of trees; zero if they are read where they are
   int32_t shared_bytes = 0;  // zero if the forest gains nothing by tiles, or no row fits one
   bool plain = false;
+  bool vectors = false;
 };
 
 Tiling PlanTiling(const tree::FlatForest& forest);

@@ -3,7 +3,9 @@
 #include <utility>
 #include <vector>
 
+#include "gpu/predict_lanes.h"
 #include "gpu/predictor.h"
+#include "tree/explain/explain.h"
 #include "vendor.h"
 
 namespace graft::gpu {
@@ -19,6 +21,9 @@ void ForEachArray(const tree::FlatForest& forest, tree::ForestView& view, const 
   visit(forest.first_trees, view.first_trees);
   visit(forest.columns, view.columns);
   visit(forest.start_margins, view.start_margins);
+  visit(forest.leaf_vectors, view.leaf_vectors);
+  visit(forest.model_trees, view.model_trees);
+  visit(forest.model_nodes, view.model_nodes);
 }
 
 // Takes all the arrays to the device in one copy.
@@ -44,19 +49,37 @@ tree::ForestView Upload(Context context, const tree::FlatForest& forest,
   return view;
 }
 
+GRAFT_HD float LeafOf(const PredictionTask& task, int64_t row, int32_t index) {
+  const tree::ForestView& forest = task.forest;
+  const auto cell = [&](uint32_t slot) { return task.page.At(row, forest.columns[slot]); };
+  const tree::Node* node = forest.nodes + forest.roots[index];
+  while (!node->is_leaf()) node += forest.Step<false>(*node, cell);
+  return node->number();
+}
+
 // A thread walks a row down every tree, and reads its cells from the page.
 void PredictByRows(Context context, const PredictionTask& task) {
   ForEach(context, task.page.rows(), [task] GRAFT_HD(int64_t row) {
     const tree::ForestView& forest = task.forest;
-    const auto cell = [&](uint32_t slot) { return task.page.At(row, forest.columns[slot]); };
     for (int32_t output = 0; output < forest.outputs; ++output) {
       float sum = task.Start(row, output);
       for (int32_t t = forest.first_trees[output]; t < forest.first_trees[output + 1]; ++t) {
-        const tree::Node* node = forest.nodes + forest.roots[t];
-        while (!node->is_leaf()) node += forest.Step<false>(*node, cell);
-        sum += node->number();
+        sum += LeafOf(task, row, t);
       }
       task.margins(row, output) = sum;
+    }
+    ApplyLink(task.link, task.margins, row);
+  });
+}
+
+void PredictVectorsByRows(Context context, const PredictionTask& task) {
+  ForEach(context, task.page.rows(), [task] GRAFT_HD(int64_t row) {
+    const tree::ForestView& forest = task.forest;
+    for (int32_t t = 0; t < forest.first_trees[1]; ++t) {
+      const float* values = forest.LeafVector(t, LeafOf(task, row, t));
+      for (int32_t output = 0; output < forest.outputs; ++output) {
+        task.margins(row, output) = task.SoFar(row, output, t) + values[output];
+      }
     }
     ApplyLink(task.link, task.margins, row);
   });
@@ -67,6 +90,7 @@ void PredictByRows(Context context, const PredictionTask& task) {
 void GpuPredictor::Load(const Forest& forest) {
   tree::FlatForest flat(forest);
   forest_ = {};  // If the upload fails, no margins match this, and so nothing reads freed memory.
+  shap_.Reset();
   view_ = Upload(context_, flat, memory_);
   tiling_ = PlanTiling(flat);
   forest_ = std::move(flat);
@@ -79,9 +103,15 @@ void GpuPredictor::Predict(const Prediction& prediction) const {
                             prediction.apply_link ? forest_.link : Link::kIdentity};
   if (tiling_.shared_bytes > 0) {
     PredictByTiles(context_, tiling_, task);
+  } else if (forest_.has_vectors()) {
+    PredictVectorsByRows(context_, task);
   } else {
     PredictByRows(context_, task);
   }
+}
+
+void GpuPredictor::Explain(const Explanation& explanation) const {
+  tree::Explain<RowLanes>(context_, forest_, view_, shap_, explanation);
 }
 
 }  // namespace graft::gpu

@@ -7,7 +7,9 @@
 #include "graft/buffer.h"
 #include "graft/context.h"
 #include "graft/predictor.h"
+#include "tree/explain/layout.h"
 #include "tree/forest.h"
+#include "tree/lazy.h"
 
 namespace graft::gpu {
 
@@ -17,6 +19,7 @@ class GpuPredictor : public Predictor {
 
   void Load(const Forest& forest) override;
   void Predict(const Prediction& prediction) const override;
+  void Explain(const Explanation& explanation) const override;
 
  private:
   Context context_;
@@ -24,6 +27,7 @@ class GpuPredictor : public Predictor {
   Tiling tiling_;
   Buffer<std::byte> memory_;
   tree::ForestView view_ = {};  // of `memory_`
+  tree::Lazy<tree::ShapLayout> shap_;
 };
 
 }  // namespace graft::gpu

@@ -13,7 +13,8 @@ namespace {
 
 using std::to_string;
 
-void CheckTrees(const Forest& forest) {
+void CheckTrees(const Forest& forest, bool vectors) {
+  constexpr int32_t kVectorTreeNodes = 1 << 25;  // so that a float can number the leaves
   int64_t nodes = 0;
   for (int64_t index = 0; const Tree& tree : forest.trees) {
     const int64_t end = int64_t{tree.output} + tree.leaf_size;
@@ -23,7 +24,11 @@ void CheckTrees(const Forest& forest) {
                   to_string(forest.base_scores.size()));
     }
     if (tree.nodes() == 0) throw Error("tree " + to_string(index) + " has no nodes");
-    nodes += int64_t{tree.nodes()} * tree.leaf_size;
+    if (vectors && tree.nodes() > kVectorTreeNodes) {
+      throw Error("tree " + to_string(index) + " has " + to_string(tree.nodes()) +
+                  " nodes, and the limit with vector leaves is 2^25");
+    }
+    nodes += int64_t{tree.nodes()} * (vectors ? std::ssize(forest.base_scores) : 1);
     ++index;
   }
   if (nodes >= std::numeric_limits<int32_t>::max()) {
@@ -78,37 +83,68 @@ Node PackSplit(const Tree& tree, int32_t node, uint32_t jump, FlatForest& flat) 
   return Node::Pack(Node::kLarge, 0, 0, missing_left, flat.large_splits.size() - 1);
 }
 
-void Append(const Tree& tree, int32_t output, FlatForest& flat) {
-  std::vector<int32_t> queue = {0};
-  for (size_t place = 0; place < queue.size(); ++place) {
+// The outputs that the tree does not add to get -0, which leaves every sum as it was.
+void AppendLeafVector(const Tree& tree, int32_t node, FlatForest& flat) {
+  const size_t first = flat.leaf_vectors.size();
+  flat.leaf_vectors.resize(first + flat.View().leaf_stride(), -0.0F);
+  std::copy_n(&tree.values[int64_t{node} * tree.leaf_size], tree.leaf_size,
+              &flat.leaf_vectors[first + tree.output]);
+}
+
+void Append(const Tree& tree, bool vectors, FlatForest& flat) {
+  std::vector<int32_t>& queue = flat.model_nodes;
+  queue.push_back(0);
+  int32_t leaves = 0;
+  for (size_t place = flat.nodes.size(); place < queue.size(); ++place) {
     const int32_t node = queue[place];
-    if (tree.IsLeaf(node)) {
-      flat.nodes.push_back(
-          Node::Leaf(tree.values[int64_t{node} * tree.leaf_size + output - tree.output]));
-    } else {
+    flat.covers.push_back(tree.cover[node]);
+    if (!tree.IsLeaf(node)) {
       flat.nodes.push_back(PackSplit(tree, node, queue.size() - place, flat));
       queue.push_back(tree.left[node]);
       queue.push_back(tree.right[node]);
+    } else if (vectors) {
+      flat.nodes.push_back(Node::Leaf(static_cast<float>(leaves++)));
+      AppendLeafVector(tree, node, flat);
+    } else {
+      flat.nodes.push_back(Node::Leaf(tree.values[node]));
     }
   }
   flat.roots.push_back(flat.nodes.size());
+}
+
+// `what` names the results, and `width` is how many a row must have.
+void CheckPage(const FlatForest& forest, const Page& page, const char* what, View<float> results,
+               int64_t width) {
+  if (results.rows() != page.rows || results.columns() != width) {
+    throw Error(std::string("the ") + what + " are " + to_string(results.rows()) + " x " +
+                to_string(results.columns()) + ", but the page and the loaded forest need " +
+                to_string(page.rows) + " x " + to_string(width));
+  }
+  if (page.layout == GRAFT_DENSE && forest.slots() > 0 &&
+      forest.columns.back() >= page.values.shape[1]) {
+    throw Error("the forest reads column " + to_string(forest.columns.back()) +
+                ", but the page has " + to_string(page.values.shape[1]) + " column(s)");
+  }
 }
 
 }  // namespace
 
 FlatForest::FlatForest(const Forest& forest)
     : columns(UsedColumns(forest.trees)), link(forest.link) {
-  CheckTrees(forest);
+  const bool vectors =
+      std::ranges::any_of(forest.trees, [](const Tree& tree) { return tree.leaf_size > 1; });
+  CheckTrees(forest, vectors);
   for (int64_t output = 0; output < std::ssize(forest.base_scores); ++output) {
     start_margins.push_back(StartMargin(link, forest.base_scores, output));
   }
 
-  std::vector<std::vector<const Tree*>> trees_of(outputs());
-  for (const Tree& tree : forest.trees) {
-    for (int32_t k = 0; k < tree.leaf_size; ++k) trees_of[tree.output + k].push_back(&tree);
+  std::vector<std::vector<int32_t>> members(vectors ? 1 : outputs());
+  for (int32_t index = 0; const Tree& tree : forest.trees) {
+    members[vectors ? 0 : tree.output].push_back(index++);
   }
-  for (int32_t output = 0; output < outputs(); ++output) {
-    for (const Tree* tree : trees_of[output]) Append(*tree, output, *this);
+  for (const std::vector<int32_t>& group : members) {
+    for (const int32_t index : group) Append(forest.trees[index], vectors, *this);
+    model_trees.insert(model_trees.end(), group.begin(), group.end());
     first_trees.push_back(trees());
   }
 }
@@ -134,20 +170,33 @@ FlatSplit FlatForest::Unpack(Node node) const {
 }
 
 ForestView FlatForest::View() const {
-  return {nodes.data(),   large_splits.data(),  categories.data(), roots.data(), first_trees.data(),
-          columns.data(), start_margins.data(), slots(),           outputs()};
+  return {nodes.data(),
+          large_splits.data(),
+          categories.data(),
+          roots.data(),
+          first_trees.data(),
+          columns.data(),
+          start_margins.data(),
+          leaf_vectors.data(),
+          model_trees.data(),
+          model_nodes.data(),
+          slots(),
+          outputs()};
 }
 
 void FlatForest::CheckShapes(const Prediction& prediction) const {
-  const Page& page = prediction.page;
-  if (prediction.margins.rows() != page.rows || prediction.margins.columns() != outputs()) {
-    throw Error("the margins are " + to_string(prediction.margins.rows()) + " x " +
-                to_string(prediction.margins.columns()) + ", but the page and the loaded forest " +
-                "need " + to_string(page.rows) + " x " + to_string(outputs()));
-  }
-  if (page.layout == GRAFT_DENSE && !columns.empty() && columns.back() >= page.values.shape[1]) {
-    throw Error("the forest reads column " + to_string(columns.back()) + ", but the page has " +
-                to_string(page.values.shape[1]) + " column(s)");
+  CheckPage(*this, prediction.page, "margins", prediction.margins, outputs());
+}
+
+void FlatForest::CheckShapes(const Explanation& explanation) const {
+  const int64_t line = explanation.columns + 1;
+  const int64_t lines = explanation.kind == Explained::kInteractions ? line : 1;
+  CheckPage(*this, explanation.page, "explanations", explanation.out,
+            explanation.kind == Explained::kLeaves ? trees() : outputs() * lines * line);
+  if (explanation.kind != Explained::kLeaves && slots() > 0 &&
+      columns.back() >= explanation.columns) {
+    throw Error("the forest reads column " + to_string(columns.back()) +
+                ", but the explanations have " + to_string(explanation.columns) + " column(s)");
   }
 }
 

@@ -20,7 +20,7 @@ constexpr uint32_t CodeOf(float value) {
 // A `slot` is a column's place among those that the forest reads.
 struct alignas(8) Node {
   enum Kind : uint32_t {
-    kNumber,  // the payload is a threshold, or a leaf's value
+    kNumber,  // the payload is a threshold, a leaf's value, or a vector leaf's place in its tree
     kBitSet,  // it is the place in `categories` of a bit for each code, over a count of words
     kLarge,   // it is the index of a LargeSplit
   };
@@ -61,6 +61,9 @@ struct LargeSplit {
 
 // A FlatForest's arrays, on one device.
 struct ForestView {
+  // Vector leaves are padded to a multiple of this many values.
+  static constexpr int32_t kLeafRun = 8;
+
   const Node* nodes;
   const LargeSplit* large_splits;
   const uint32_t* categories;
@@ -68,8 +71,19 @@ struct ForestView {
   const int32_t* first_trees;
   const int32_t* columns;
   const float* start_margins;
+  const float* leaf_vectors;
+  const int32_t* model_trees;
+  const int32_t* model_nodes;
   int32_t slots;
   int32_t outputs;
+
+  constexpr int64_t leaf_stride() const { return (outputs + kLeafRun - 1) / kLeafRun * kLeafRun; }
+
+  // The values of the vector leaf whose Node holds `number`. A tree of n leaves has 2n - 1 nodes.
+  constexpr const float* LeafVector(int32_t tree, float number) const {
+    const int64_t earlier_leaves = (roots[tree] + tree) / 2;
+    return leaf_vectors + (earlier_leaves + static_cast<int32_t>(number)) * leaf_stride();
+  }
 
   // -1 if the forest does not read the column.
   constexpr int32_t SlotOf(int32_t column) const {
@@ -83,22 +97,27 @@ struct ForestView {
   constexpr uint32_t Step(Node node, const Cell& cell) const {
     if (!kPlain && node.kind() == Node::kLarge) {
       const LargeSplit& split = large_splits[node.payload];
-      const float value = cell(split.slot);
-      const bool right =
-          split.begin < split.end ? Lists(split, CodeOf(value)) : value >= split.threshold;
-      return split.jump + Side(node, value, right);
+      return split.jump + Side<false>(node, cell(split.slot));
     }
-    const float value = cell(node.slot());
-    const bool right = !kPlain && node.kind() == Node::kBitSet ? HasBit(node, CodeOf(value))
-                                                               : value >= node.number();
-    return node.jump() + (Side(node, value, right) & static_cast<uint32_t>(!node.is_leaf()));
+    return node.jump() +
+           (Side<kPlain>(node, cell(node.slot())) & static_cast<uint32_t>(!node.is_leaf()));
+  }
+
+  // 1 if the split sends this cell right, and 0 if left.
+  template <bool kPlain>
+  constexpr uint32_t Side(Node node, float value) const {
+    return static_cast<uint32_t>(kPlain ? value >= node.number() : Holds(node, value)) |
+           (static_cast<uint32_t>(IsMissing(value)) & static_cast<uint32_t>(!node.missing_left()));
   }
 
  private:
-  // 1 for right. No split's own test holds of a missing value.
-  static constexpr uint32_t Side(Node node, float value, bool right) {
-    return static_cast<uint32_t>(right) |
-           (static_cast<uint32_t>(IsMissing(value)) & static_cast<uint32_t>(!node.missing_left()));
+  // No split's own test holds of a missing value.
+  constexpr bool Holds(Node node, float value) const {
+    if (node.kind() == Node::kLarge) {
+      const LargeSplit& split = large_splits[node.payload];
+      return split.begin < split.end ? Lists(split, CodeOf(value)) : value >= split.threshold;
+    }
+    return node.kind() == Node::kBitSet ? HasBit(node, CodeOf(value)) : value >= node.number();
   }
 
   constexpr bool HasBit(Node node, uint32_t code) const {

@@ -74,6 +74,12 @@ class VaultPredictor final : public Predictor {
     predictor_.Predict({inside_.Unlock(task.page), inside_.Unlock(task.margins), task.accumulate,
                         task.apply_link});
   }
+  void Explain(const Explanation& task) const override {
+    Explanation unlocked = task;
+    unlocked.page = inside_.Unlock(task.page);
+    unlocked.out = inside_.Unlock(task.out);
+    predictor_.Explain(unlocked);
+  }
 
  private:
   Inside inside_;

@@ -19,17 +19,27 @@ struct Score {
   double value = 0;
 };
 
-enum class Output : int32_t { kPrediction, kMargin };
+// What each row gets. The bias follows the model's columns, and takes in any base margin.
+enum class Output : int32_t {
+  kPrediction,     // outputs; or under the argmax link one, the class's place in Model::classes
+  kMargin,         // outputs
+  kLeaves,         // trees: the number of the node at which the row ends
+  kContributions,  // outputs x (columns + 1): SHAP values, which add up to the margin
+  kInteractions,   // outputs x (columns + 1) x (columns + 1): each line adds up to a contribution
+  // Each split on the row's own path is credited with the change in the mean leaf. That knows no
+  // interactions, so the second has the first on its diagonal.
+  kApproximateContributions,
+  kApproximateInteractions,
+};
 
 // Columns are matched by name where both sides have names, and categories likewise.
 class GRAFT_API Scorer {
  public:
-  // Lays the model out, once. PredictionParameters() lists the parameters.
+  // Lays the model out, once. The parameters are PredictionParameters() and the metrics'.
   explicit Scorer(const Model& model, const Parameters& parameters = {}, const Host& host = {});
   ~Scorer();
 
-  // The values a row: the model's outputs, or one for a prediction under the argmax link. That
-  // one is the class's number, which indexes Model::classes if the model has any.
+  // The values a row.
   int64_t Width(Output output = Output::kPrediction) const;
 
   // Rows x Width(), row by row.
@@ -37,8 +47,11 @@ class GRAFT_API Scorer {
   // The same, into contiguous memory on the host or on the Scorer's device.
   void Predict(const Dataset& data, View<float> out, Output output = Output::kPrediction) const;
 
-  // The metrics of `eval_metric`, or else those of the model's training.
+  // The metrics of `eval_metric`, or else those of the model's training. A metric's parameter that
+  // was not given is as the model records it.
   std::vector<Score> Evaluate(const Dataset& data) const;
+  // The same after each of the model's rounds, in one pass over them: its learning curves.
+  std::vector<std::vector<Score>> EvaluateEachRound(const Dataset& data) const;
 
  private:
   class State;

@@ -1,24 +1,26 @@
 #include "graft/scorer.h"
 
 #include <algorithm>
-#include <array>
+#include <span>
 
 #include "boosting/evaluation.h"
+#include "boosting/explanations.h"
 #include "data/column_major.h"
 #include "fail.h"
 #include "float_environment.h"
 #include "model/check_tree.h"
 #include "model/weighted_trees.h"
+#include "parameters/names.h"
 #include "runtime/instance.h"
 
 namespace graft {
 namespace {
 
 // The model's own parameters stand in for those that the caller leaves out.
-Parameters WithRecorded(Parameters given, const Model& model) {
+Parameters WithRecorded(Parameters given, const Model& model, Declared declared) {
   for (const auto& recorded : model.parameters) {
     const auto same_name = [&](const auto& item) { return item.first == recorded.first; };
-    if (IsRecorded(recorded.first) && Declares(PredictionParameters(), recorded.first) &&
+    if (IsRecorded(recorded.first) && Declares(declared, recorded.first) &&
         std::ranges::none_of(given, same_name)) {
       given.push_back(recorded);
     }
@@ -33,13 +35,12 @@ class Scorer::State {
   State(const Model& model, const Parameters& given, const Host& host)
       : model_(model),
         given_(given),
-        options_(ReadOptions<PredictionOptions>(WithRecorded(given, model))),
+        options_(
+            ReadOptions<PredictionOptions>(WithRecorded(given, model, PredictionParameters()))),
         runtime_(options_.device, options_.Apply(host)),
         context_(runtime_.context()),
         predictor_(runtime_.MakePredictor(options_.predictor, given)) {
-    const std::array used{PredictionParameters(),
-                          DeclaredBy(runtime_.Find(GRAFT_PREDICTOR, options_.predictor))};
-    CheckAllTaken(given, used, host.registry->Components(runtime_.kind()), context_);
+    CheckParameters(host.registry->Components(runtime_.kind()));
     if (model.outputs() == 0) Fail("the model has no outputs");
     for (const Tree& tree : model.trees)
       CheckTree(tree, std::ssize(model.columns), model.outputs());
@@ -47,6 +48,7 @@ class Scorer::State {
   }
 
   int64_t Width(Output output) const {
+    if (IsExplanation(output)) return ExplanationWidth(model_, output);
     return output == Output::kPrediction && model_.link == Link::kArgmax ? 1 : model_.outputs();
   }
 
@@ -54,6 +56,47 @@ class Scorer::State {
     const MatrixInfo& info = data.Info();
     CheckOutput(out, info.rows, Width(output));
     const auto features = FeaturesFor(model_, data.matrix(), options_, context_);
+    if (IsExplanation(output)) {
+      Explain(context_, *predictor_, model_, info, *features, output, out);
+    } else {
+      AddTrees(info, *features, /*apply_link=*/output == Output::kPrediction, out);
+    }
+  }
+
+  std::vector<Score> Evaluate(const Dataset& data) const {
+    Metrics metrics = MakeMetrics();
+    const auto predictor = runtime_.MakePredictor(options_.predictor, given_);
+    const auto set = ValidationSet::Make(data.name(), data, model_, options_, *predictor, context_);
+    std::vector<Score> scores;
+    metrics.Evaluate(set.name, set.rows, scores);
+    return scores;
+  }
+
+  std::vector<std::vector<Score>> EvaluateEachRound(const Dataset& data) const {
+    const std::vector<int64_t>& offsets = model_.round_offsets;
+    if (offsets.empty() || offsets.front() != 0 || !std::ranges::is_sorted(offsets) ||
+        offsets.back() != std::ssize(model_.trees)) {
+      Fail("the model's round offsets do not rise from 0 to its {} trees", model_.trees.size());
+    }
+    Metrics metrics = MakeMetrics();
+    const auto predictor = runtime_.MakePredictor(options_.predictor, given_);
+    Model start = model_;
+    start.trees.clear();
+    auto set = ValidationSet::Make(data.name(), data, start, options_, *predictor, context_);
+
+    const std::vector<Tree> trees = WeightedTrees(model_);
+    std::vector<std::vector<Score>> scores(model_.rounds());
+    for (int64_t round = 0; round < model_.rounds(); ++round) {
+      const std::span own(trees.begin() + offsets[round], trees.begin() + offsets[round + 1]);
+      predictor->Load({own, model_.base_scores, model_.link});
+      set.rows.Advance(*set.features, *predictor);
+      metrics.Evaluate(set.name, set.rows, scores[round]);
+    }
+    return scores;
+  }
+
+ private:
+  void AddTrees(const MatrixInfo& info, DMatrix& features, bool apply_link, View<float> out) const {
     const View<const float> base_margins = BaseMargins(info, model_);
 
     // Work in place if possible. Argmax needs room for all the margins, with its result first.
@@ -70,29 +113,40 @@ class Scorer::State {
           ToColumnMajor(narrower ? base_margins : base_margins.Transposed());
       context_.Copy(margins.data(), start.data(), std::ssize(start));
     }
-    for (int64_t index = 0; index < features->Info().pages; ++index) {
-      const Page page = features->ReadPage(index);
-      predictor_->Predict({page, margins.Rows(page.first_row, page.rows), !base_margins.empty(),
-                           output == Output::kPrediction});
+    for (int64_t index = 0; index < features.Info().pages; ++index) {
+      const Page page = features.ReadPage(index);
+      predictor_->Predict(
+          {page, margins.Rows(page.first_row, page.rows), !base_margins.empty(), apply_link});
     }
     if (!in_place) context_.Copy(out.data(), margins.data(), info.rows * out.columns());
     context_.Wait();
   }
 
-  std::vector<Score> Evaluate(const Dataset& data) const {
-    Metrics metrics(runtime_, options_.eval_metric.empty() ? DefaultMetric() : options_.eval_metric,
-                    given_);
-    const auto predictor = runtime_.MakePredictor(options_.predictor, given_);
-    const auto set = ValidationSet::Make(data.name(), data, model_, options_, *predictor, context_);
-    std::vector<Score> scores;
-    metrics.Evaluate(set.name, set.rows, scores);
-    return scores;
+  Metrics MakeMetrics() const {
+    const std::string names = options_.eval_metric.empty() ? DefaultMetric() : options_.eval_metric;
+    Parameters parameters = given_;
+    for (const std::string& name : SplitList(names)) {
+      parameters = WithRecorded(parameters, model_, DeclaredBy(runtime_.Find(GRAFT_METRIC, name)));
+    }
+    return {runtime_, names, parameters};
   }
 
- private:
   std::string DefaultMetric() const {
+    std::string name =
+        runtime_.MakeObjective(model_.objective, model_.parameters)->Describe().default_metric;
+    if (!name.empty()) return name;
     return TableOf<GraftObjectiveTable>(runtime_.Find(GRAFT_OBJECTIVE, model_.objective))
         .default_metric;
+  }
+
+  // Any metric may turn out to be used: serving must not need the objective that would say which.
+  void CheckParameters(std::span<const Component* const> known) const {
+    std::vector used{PredictionParameters(),
+                     DeclaredBy(runtime_.Find(GRAFT_PREDICTOR, options_.predictor))};
+    for (const Component* component : known) {
+      if (component->interface_id == GRAFT_METRIC) used.push_back(DeclaredBy(*component));
+    }
+    CheckAllTaken(given_, used, known, context_);
   }
 
   void CheckOutput(View<float> out, int64_t rows, int64_t width) const {
@@ -138,6 +192,11 @@ void Scorer::Predict(const Dataset& data, View<float> out, Output output) const 
 std::vector<Score> Scorer::Evaluate(const Dataset& data) const {
   const DefaultFloatEnvironment environment;
   return state_->Evaluate(data);
+}
+
+std::vector<std::vector<Score>> Scorer::EvaluateEachRound(const Dataset& data) const {
+  const DefaultFloatEnvironment environment;
+  return state_->EvaluateEachRound(data);
 }
 
 }  // namespace graft

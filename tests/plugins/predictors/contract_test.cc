@@ -1,6 +1,7 @@
 // What predictor.h promises, beyond the walk itself.
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "graft/sdk/link.h"
@@ -13,6 +14,9 @@ namespace {
 
 using Predictors = DeviceTest;
 GRAFT_ON_EACH_DEVICE(Predictors);
+
+// Few trees and many, with leaves of one value and of up to three.
+constexpr std::pair<int32_t, int32_t> kForests[] = {{1, 1}, {40, 1}, {3, 3}, {40, 3}};
 
 TEST_P(Predictors, HaveANameBesidesDefault) {
   const Runtime runtime(device());
@@ -51,8 +55,8 @@ TEST_P(Predictors, AccumulateRoundByRoundToTheBitsOfTheWholeForest) {
 }
 
 TEST_P(Predictors, ApplyTheLinkOnlyWhenAsked) {
-  for (const int32_t trees : {1, 40}) {
-    const Sample sample({.trees = trees, .outputs = 3});
+  for (const auto& [trees, leaf_size] : kForests) {
+    const Sample sample({.trees = trees, .outputs = 3, .max_leaf_size = leaf_size});
     const Rig rig(device(), sample);
     std::vector<float> start;
     for (int32_t row = 0; row < sample.shape.rows; ++row) {
@@ -70,8 +74,8 @@ TEST_P(Predictors, ApplyTheLinkOnlyWhenAsked) {
 }
 
 TEST_P(Predictors, WriteStridedMarginsAndNothingBetweenThem) {
-  for (const int32_t trees : {1, 40}) {
-    const Sample sample({.trees = trees, .outputs = 3});
+  for (const auto& [trees, leaf_size] : kForests) {
+    const Sample sample({.trees = trees, .outputs = 3, .max_leaf_size = leaf_size});
     const Rig rig(device(), sample);
     const int64_t rows = sample.shape.rows;
     const auto arrange = [&](float* data) {

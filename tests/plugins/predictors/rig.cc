@@ -1,6 +1,8 @@
 #include "plugins/predictors/rig.h"
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "graft/page_view.h"
 
@@ -9,12 +11,27 @@ namespace {
 
 constexpr float kRubbish = 12345;
 
+testing::AssertionResult Match(auto actual, auto expected, const auto& agree) {
+  if (actual.size() != expected.size()) {
+    return testing::AssertionFailure() << actual.size() << " values, not " << expected.size();
+  }
+  for (size_t i = 0; i < actual.size(); ++i) {
+    if (!agree(actual[i], expected[i])) {
+      return testing::AssertionFailure()
+             << "value " << i << " is " << actual[i] << ", not " << expected[i];
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
 }  // namespace
 
 Rig::Rig(const std::string& device, const Sample& sample, Layout layout)
     : runtime_(device),
       predictor_(runtime_.MakePredictor("default")),
       outputs_(sample.shape.outputs),
+      columns_(sample.shape.columns()),
+      trees_(std::ssize(sample.trees)),
       values_(context()),
       offsets_(context()),
       indices_(context()),
@@ -25,7 +42,7 @@ Rig::Rig(const std::string& device, const Sample& sample, Layout layout)
 
 Page Rig::UploadDense(const Sample& sample, Layout layout) {
   const int64_t rows = sample.shape.rows;
-  const int64_t columns = (sample.shape.features - 1) * sample.shape.spacing + 1;
+  const int64_t columns = sample.shape.columns();
   const int64_t width = layout == Layout::kPadded ? 2 * columns + 3 : columns;
   const auto arrange = [&](float* data, int32_t device) -> View<float> {
     if (layout == Layout::kRowMajor) return {data, rows, columns, device};
@@ -90,17 +107,25 @@ std::vector<float> Rig::Predict(const Page& page, std::span<const float> start,
   return margins.Download();
 }
 
+std::vector<float> Rig::Explain(const Page& page, Explained kind, bool approximate) const {
+  const int64_t lines = kind == Explained::kInteractions ? columns_ + 1 : 1;
+  const int64_t width = kind == Explained::kLeaves ? trees_ : outputs_ * lines * (columns_ + 1);
+  const Buffer<float> out(context(), std::vector<float>(page.rows * width, kRubbish));
+  predictor_->Explain(
+      {page, View(out.data(), page.rows, width, context().device()), columns_, kind, approximate});
+  return out.Download();
+}
+
 testing::AssertionResult SameBits(std::span<const float> actual, std::span<const float> expected) {
-  if (actual.size() != expected.size()) {
-    return testing::AssertionFailure() << actual.size() << " values, not " << expected.size();
-  }
-  for (size_t i = 0; i < actual.size(); ++i) {
-    if (std::bit_cast<uint32_t>(actual[i]) != std::bit_cast<uint32_t>(expected[i])) {
-      return testing::AssertionFailure()
-             << "value " << i << " is " << actual[i] << ", not " << expected[i];
-    }
-  }
-  return testing::AssertionSuccess();
+  return Match(actual, expected, [](float a, float b) {
+    return std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b);
+  });
+}
+
+testing::AssertionResult Close(std::span<const float> actual, std::span<const double> expected) {
+  return Match(actual, expected, [](double a, double b) {
+    return std::abs(a - b) <= 1e-5 * std::max(1.0, std::abs(b));
+  });
 }
 
 }  // namespace graft::test

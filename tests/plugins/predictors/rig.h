@@ -30,6 +30,8 @@ class Rig {
   // Rows x outputs, row by row. It accumulates if given margins to start from.
   std::vector<float> Predict(const Page& page, std::span<const float> start = {},
                              bool apply_link = false) const;
+  // Rows x values, row by row.
+  std::vector<float> Explain(const Page& page, Explained kind, bool approximate = false) const;
 
  private:
   Page UploadDense(const Sample& sample, Layout layout);
@@ -38,6 +40,8 @@ class Rig {
   Runtime runtime_;
   std::unique_ptr<Predictor> predictor_;
   int32_t outputs_;
+  int64_t columns_;
+  int64_t trees_;
   Buffer<float> values_;
   Buffer<int64_t> offsets_;
   Buffer<int32_t> indices_;
@@ -45,5 +49,7 @@ class Rig {
 };
 
 testing::AssertionResult SameBits(std::span<const float> actual, std::span<const float> expected);
+// To 1e-5, relative or absolute.
+testing::AssertionResult Close(std::span<const float> actual, std::span<const double> expected);
 
 }  // namespace graft::test

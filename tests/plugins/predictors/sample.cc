@@ -85,10 +85,17 @@ Tree RandomTree(const Shape& shape, int32_t leaves, Dice& dice) {
     for (int32_t k = 0; k < tree.leaf_size; ++k) tree.values.push_back(dice.Weight());
   }
   tree.gain = tree.cover = std::vector<float>(tree.nodes());
+  for (int32_t node = tree.nodes() - 1; node >= 0; --node) {
+    if (!tree.IsLeaf(node)) {
+      tree.cover[node] = tree.cover[tree.left[node]] + tree.cover[tree.right[node]];
+    } else if (dice.Below(100) >= shape.bare_leaves) {
+      tree.cover[node] = static_cast<float>(1 << dice.Below(10));
+    }
+  }
   return tree;
 }
 
-bool GoesLeft(const Tree& tree, int32_t node, float cell) {
+bool SendsLeft(const Tree& tree, int32_t node, float cell) {
   if (std::isnan(cell)) return tree.missing_left[node] != 0;
   if (tree.Categories(node).empty()) {
     return std::clamp(cell, Limits::lowest(), Limits::max()) < tree.threshold[node];
@@ -114,17 +121,25 @@ Sample::Sample(const Shape& shape) : shape(shape) {
   }
 }
 
-std::vector<float> Sample::NaiveMargins(bool absent_is_zero) const {
+bool Sample::GoesLeft(const Tree& tree, int32_t node, int64_t row, bool absent_is_zero) const {
   const float absent = absent_is_zero ? 0 : Limits::quiet_NaN();
+  return SendsLeft(tree, node, Cell(row, tree.feature[node] / shape.spacing).value_or(absent));
+}
+
+int32_t Sample::Leaf(const Tree& tree, int64_t row, bool absent_is_zero) const {
+  int32_t node = 0;
+  while (!tree.IsLeaf(node)) {
+    node = GoesLeft(tree, node, row, absent_is_zero) ? tree.left[node] : tree.right[node];
+  }
+  return node;
+}
+
+std::vector<float> Sample::NaiveMargins(bool absent_is_zero) const {
   std::vector<float> margins;
   for (int64_t row = 0; row < shape.rows; ++row) {
     margins.insert(margins.end(), base_scores.begin(), base_scores.end());
     for (const Tree& tree : trees) {
-      int32_t node = 0;
-      while (!tree.IsLeaf(node)) {
-        const float cell = Cell(row, tree.feature[node] / shape.spacing).value_or(absent);
-        node = GoesLeft(tree, node, cell) ? tree.left[node] : tree.right[node];
-      }
+      const int32_t node = Leaf(tree, row, absent_is_zero);
       for (int32_t k = 0; k < tree.leaf_size; ++k) {
         margins[row * shape.outputs + tree.output + k] += tree.values[node * tree.leaf_size + k];
       }

@@ -25,6 +25,9 @@ struct Shape {
   Growth growth = kAnyLeaf;
   int32_t outputs = 1;
   int32_t max_leaf_size = 1;
+  int32_t bare_leaves = 0;  // in a hundred, about how many have no cover
+
+  int64_t columns() const { return int64_t{features - 1} * spacing + 1; }
 };
 
 struct Sample {
@@ -34,6 +37,8 @@ struct Sample {
   std::optional<float> Cell(int64_t row, int32_t feature) const {
     return cells[row * shape.features + feature];
   }
+  bool GoesLeft(const Tree& tree, int32_t node, int64_t row, bool absent_is_zero = false) const;
+  int32_t Leaf(const Tree& tree, int64_t row, bool absent_is_zero = false) const;
   // Rows x outputs, row by row, with the base scores as the starting margins.
   std::vector<float> NaiveMargins(bool absent_is_zero = false) const;
 

@@ -111,6 +111,9 @@ TEST_P(PredictorShapes, EachTreeAddsToItsOwnOutput) {
 
 TEST_P(PredictorShapes, AVectorLeafAddsToSeveralOutputs) {
   ExpectNaiveMargins({.categorical = 3, .outputs = 5, .max_leaf_size = 5});
+  ExpectNaiveMargins({.trees = 70, .outputs = 19, .max_leaf_size = 19});
+  ExpectNaiveMargins({.rows = 9, .trees = 3, .outputs = 8, .max_leaf_size = 8});
+  ExpectNaiveMargins({.features = 300, .leaves = 600, .outputs = 3, .max_leaf_size = 3});
 }
 
 TEST_P(PredictorShapes, SparseRowsMayHaveBillionsOfColumns) {
