@@ -17,9 +17,11 @@ struct RowLanes {
   template <class T>
   using Own = std::array<T, kRows>;
 
+  // Left to itself, GCC unrolls a loop of one vector's lanes before it can be vectorised.
   template <class Body>
   static void Each(const Body& body) {
     GRAFT_INDEPENDENT_STEPS
+#pragma GCC unroll 4
     for (int32_t lane = 0; lane < kRows; ++lane) body(lane);
   }
 

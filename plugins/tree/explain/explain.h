@@ -31,15 +31,29 @@ struct LeafJob {
   GRAFT_HD void operator()(int64_t batch, int64_t part, float* /*stack*/) const {
     const auto end = static_cast<int32_t>(Min((part + 1) * kPartItems, out.columns()));
     for (auto tree = static_cast<int32_t>(part * kPartItems); tree < end; ++tree) {
+      Walk(batch * Lanes::kCount, tree);
+    }
+  }
+
+  // The lanes take each step together, so that their loads overlap.
+  GRAFT_HD void Walk(int64_t first_row, int32_t tree) const {
+    const Node* nodes = forest.nodes + forest.roots[tree];
+    typename Lanes::template Own<uint32_t> places{};
+    for (uint32_t moved = nodes->fields; moved != 0;) {
+      moved = 0;
       Lanes::Each([&](int32_t lane) {
-        const int64_t row = batch * Lanes::kCount + lane;
+        const int64_t row = first_row + lane;
         if (row >= page.rows()) return;
         const auto cell = [&](uint32_t slot) { return page.At(row, forest.columns[slot]); };
-        uint32_t at = forest.roots[tree];
-        while (!forest.nodes[at].is_leaf()) at += forest.Step<false>(forest.nodes[at], cell);
-        out(row, forest.model_trees[tree]) = static_cast<float>(forest.model_nodes[at]);
+        places[lane] += forest.Step<false>(nodes[places[lane]], cell);
+        moved |= nodes[places[lane]].fields;
       });
     }
+    const int32_t* numbers = forest.model_nodes + forest.roots[tree];
+    Lanes::Each([&](int32_t lane) {
+      if (first_row + lane >= page.rows()) return;
+      out(first_row + lane, forest.model_trees[tree]) = static_cast<float>(numbers[places[lane]]);
+    });
   }
 
   ForestView forest;

@@ -114,8 +114,8 @@ class Builder {
                                child.left == 0 ? kNone : split};
     };
     splits[visit.split] = {.node = node,
-                           .left = branch(0, visit.split + 1),
-                           .right = branch(1, visit.split + 1 + visits_[visit.left].splits),
+                           .branches = {branch(0, visit.split + 1),
+                                        branch(1, visit.split + 1 + visits_[visit.left].splits)},
                            .slot = visit.slot,
                            .parent = place == 0 ? kNone : visits_[visit.parent].split,
                            .last = visit.split + visit.splits - 1,

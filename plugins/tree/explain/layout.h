@@ -1,6 +1,7 @@
 // A forest laid out for SHAP values. shap.h says how they are found.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -20,9 +21,11 @@ struct alignas(16) ShapSplit {
     int32_t split;  // kNone for a leaf
   };
 
+  constexpr Branch left() const { return branches[0]; }
+  constexpr Branch right() const { return branches[1]; }
+
   Node node;
-  Branch left;
-  Branch right;
+  std::array<Branch, 2> branches;
   int32_t slot;
   int32_t parent;  // kNone at a root
   int32_t last;    // of the splits below it, or itself

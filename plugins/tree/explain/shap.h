@@ -54,12 +54,11 @@ class ShapPass {
 
   GRAFT_HD void Add(Grove grove) const {
     for (int32_t index = grove.begin; index < grove.end; ++index) {
-      ShapSplit split = shap_.splits[index];
-      Descend(split);
-      while (split.last == index) {
-        Ascend(split);
-        if (split.parent == kNone) break;
-        split = shap_.splits[split.parent];
+      Descend(shap_.splits[index]);
+      for (int32_t done = index; done != kNone && shap_.splits[done].last == index;) {
+        Ascend(shap_.splits[done]);
+        if (kPairs) CreditPairs(shap_.splits[done]);
+        done = shap_.splits[done].parent;
       }
     }
   }
@@ -81,7 +80,7 @@ class ShapPass {
     return (split.frame | 1) + 1 + side;
   }
 
-  GRAFT_HD void Descend(const ShapSplit& split) const {
+  GRAFT_HD void Descend(const ShapSplit split) const {
     if (split.parent == kNone) {
       float* reach = Frame(0, split.points);
       for (int32_t point = 0; point < split.points; ++point, reach += kLanes) {
@@ -94,8 +93,8 @@ class ShapPass {
     } else {
       FindLeans<false>(split);
     }
-    if (split.left.split != kNone) Reach<0>(split, split.left.share);
-    if (split.right.split != kNone) Reach<1>(split, split.right.share);
+    if (split.left().split != kNone) Reach<0>(split, split.left().share);
+    if (split.right().split != kNone) Reach<1>(split, split.right().share);
   }
 
   template <bool kPlain>
@@ -103,8 +102,8 @@ class ShapPass {
     const float* cells = arrays_.cells + int64_t{split.slot} * kLanes;
     float* leans = Leans(split.frame >> 1, split.points);
     const Node node = split.node;
-    const float if_left = split.right.share;
-    const float if_right = -split.left.share;
+    const float if_left = split.right().share;
+    const float if_right = -split.left().share;
     Lanes::Each([&](int32_t lane) {
       leans[lane] = forest_.Side<kPlain>(node, cells[lane]) != 0 ? if_right : if_left;
     });
@@ -131,14 +130,13 @@ class ShapPass {
     }
   }
 
-  GRAFT_HD void Ascend(const ShapSplit& split) const {
-    const bool left_leaf = split.left.split == kNone;
-    if (split.right.split == kNone) {
+  GRAFT_HD void Ascend(const ShapSplit split) const {
+    const bool left_leaf = split.left().split == kNone;
+    if (split.right().split == kNone) {
       left_leaf ? Credit<true, true>(split) : Credit<false, true>(split);
     } else {
       left_leaf ? Credit<true, false>(split) : Credit<false, false>(split);
     }
-    if (kPairs) CreditPairs(split);
   }
 
   template <bool kLeftLeaf, bool kRightLeaf>
@@ -148,8 +146,8 @@ class ShapPass {
     float* spare = Frame(kSpareFrame, split.points);
     const float* lefts = Frame(ChildFrame(split, 0), split.points);
     const float* rights = Frame(ChildFrame(split, 1), split.points);
-    const ShapSplit::Branch left = split.left;
-    const ShapSplit::Branch right = split.right;
+    const ShapSplit::Branch left = split.left();
+    const ShapSplit::Branch right = split.right();
     Floats credit{};
     for (int32_t point = 0; point < split.points; ++point) {
       const CurvePoint curve = shap_.curves[split.curve + point];
@@ -205,17 +203,22 @@ template <class Lanes>
 GRAFT_HD void AddPaths(const ForestView& forest, const ShapView& shap, const BatchArrays& arrays,
                        Grove grove) {
   for (int32_t root = grove.begin; root < grove.end; root = shap.splits[root].last + 1) {
-    Lanes::Each([&](int32_t lane) {
-      for (int32_t index = root; index != ShapSplit::kNone;) {
-        const ShapSplit& split = shap.splits[index];
+    typename Lanes::template Own<int32_t> places{};
+    Lanes::Each([&](int32_t lane) { places[lane] = root; });
+    for (bool walking = true; walking;) {
+      walking = false;
+      Lanes::Each([&](int32_t lane) {
+        if (places[lane] == ShapSplit::kNone) return;
+        const ShapSplit& split = shap.splits[places[lane]];
         const int64_t at = int64_t{split.slot} * Lanes::kCount + lane;
-        const bool right = forest.Side<false>(split.node, arrays.cells[at]) != 0;
-        const ShapSplit::Branch& taken = *(right ? &split.right : &split.left);
-        const ShapSplit::Branch& other = *(right ? &split.left : &split.right);
+        const uint32_t side = forest.Side<false>(split.node, arrays.cells[at]);
+        const ShapSplit::Branch& taken = split.branches[side];
+        const ShapSplit::Branch& other = split.branches[1 - side];
         arrays.sums[at] += other.share * (taken.mean - other.mean);
-        index = taken.split;
-      }
-    });
+        places[lane] = taken.split;
+        walking |= taken.split != ShapSplit::kNone;
+      });
+    }
   }
 }
 

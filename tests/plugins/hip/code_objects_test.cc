@@ -78,7 +78,8 @@ TEST_F(CodeObjects, AreThereForEachCardAtItsWaveWidth) {
 TEST_F(CodeObjects, KeepSharedMemoryWithin64Kb) {
   for (const Kernel& kernel : kernels_) {
     const bool sized_at_launch = Holds(kernel, "SumByteTile") || Holds(kernel, "SumThroughCache") ||
-                                 Holds(kernel, "TileKernel") || Holds(kernel, "FindLeaves");
+                                 Holds(kernel, "TileKernel") || Holds(kernel, "FindLeaves") ||
+                                 Holds(kernel, "LaneKernel");
     EXPECT_LE(std::stoi(kernel.at(".group_segment_fixed_size")), sized_at_launch ? 0 : 64 << 10)
         << kernel.at(".name");
   }
@@ -87,7 +88,7 @@ TEST_F(CodeObjects, KeepSharedMemoryWithin64Kb) {
 TEST_F(CodeObjects, SpillNothingInTheHotKernels) {
   for (const std::string hot :
        {"SumByteTile", "SumThroughCache", "4Mark", "5Count", "4Move", "SearchUnits", "6Choose",
-        "FindLeaves", "TileKernel", "Differentiate", "5Store"}) {
+        "FindLeaves", "TileKernel", "LaneKernel", "Differentiate", "5Store"}) {
     int found = 0;
     for (const Kernel& kernel : kernels_) {
       if (!Holds(kernel, hot)) continue;
