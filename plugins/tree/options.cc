@@ -32,7 +32,7 @@ void GrowthOptions::Declare(Declarations& declare) {
   declare(gradient_width, "gradient_width",
           "The precision of the split search; auto is narrow unless the gradients need wide.")
       .OneOf("auto,narrow,wide");
-  declare(seed, "seed", "Seeds the sampling of rows and columns.").Alias("random_state");
+  declare(seed, "seed", "Seeds all that is random.").Alias("random_state");
 }
 
 }  // namespace graft::tree

@@ -52,7 +52,7 @@ TEST(Parameters, OutOfRangeOrOfTheWrongTypeAreRefusedWithWhatIsAllowed) {
       {"seed", "99999999999999999999", "whole number"},
       {"grow_policy", "best", "one of depthwise, lossguide"},
       {"absent", "0", "one of missing, zero"},
-      {"base_score", "1e39", "too large"},
+      {"base_score", "1e+39", "too large"},
       {"num_class", "3", "multiclass objective"}};
   for (const auto& [name, value, allowed] : mistakes) {
     EXPECT_THAT(Training({{name, value}}), FailsWith(name, "=" + value, allowed));

@@ -73,6 +73,8 @@ void DropWeightlessRows(Table& table) {
 
 Result Train(Table table, const Parameters& parameters, int64_t rounds) {
   const Settings settings(parameters);
+  const std::vector<float> given_weights = table.weights;
+  const int64_t given_rows = table.rows();
   DropWeightlessRows(table);
   const std::vector<BinnedFeature> features = Bin(table, settings.max_bin);
   const int64_t count = table.rows();
@@ -122,8 +124,11 @@ Result Train(Table table, const Parameters& parameters, int64_t rounds) {
     }
   }
 
-  for (int64_t cell = 0; cell < count * outputs; ++cell) {
-    result.margins.push_back(view(margins)(cell / outputs, cell % outputs));
+  for (int64_t given = 0, row = 0; given < given_rows; ++given) {
+    const bool trains = given_weights.empty() || given_weights[given] > 0;
+    for (int64_t k = 0; k < outputs; ++k)
+      result.margins.push_back(trains ? view(margins)(row, k) : NAN);
+    row += trains ? 1 : 0;
   }
   return result;
 }

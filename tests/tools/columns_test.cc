@@ -32,11 +32,11 @@ TEST_F(Columns, OfASparseFileBeyondTheModelsAreIgnoredWithAWarning) {
   ExpectError("train test.svm --label y --model other.json", {"no names", "--label"});
 }
 
-TEST_F(Columns, ABadLabelIsReportedWithItsFileAndTheRowsThatAreCounted) {
+TEST_F(Columns, ABadLabelIsReportedWithItsFileAndRow) {
   Write("train.csv", "x,y,w\n1,0,0\n2,0,1\n3,1,1\n4,5,1\n");
   const std::string train = "train train.csv --label y --model m.json objective=binary:logistic";
   ExpectError(train, {"train.csv: the label of row 3 is 5"});
-  ExpectError(train + " --weight w", {"train.csv without its rows of weight zero", "row 2 is 5"});
+  ExpectError(train + " --weight w", {"train.csv", "row 3 is 5"});
 }
 
 TEST_F(Columns, AStoredZeroIsAValueAndAnAbsentOrEmptyCellIsMissing) {

@@ -31,18 +31,29 @@ struct Schedule {
 
 // 1. The constructor checks the parameters, bins the data and finds the starting score.
 // 2. AddValidation adds sets to score after each round.
-// 3. Train runs the rounds. A later call goes on from where the last one stopped.
+// 3. Train runs the rounds, or Boost does one. A later call goes on from where the last stopped.
 class GRAFT_API Booster {
  public:
   Booster(const Dataset& training, const Parameters& parameters, const Host& host = {});
+  // Goes on from a model, with its parameters for those that are left out. Under
+  // process_type=update, each round instead revises the next of the model's, while they last.
+  Booster(const Dataset& training, const Parameters& parameters, Model start,
+          const Host& host = {});
   ~Booster();
 
   void AddValidation(const std::string& name, const Dataset& data);
 
+  // With no rounds left to do, it returns the model so far.
   Model Train(const Schedule& schedule);
 
-  // After all rounds so far: the training rows of positive weight x outputs, row by row.
+  // One round from the caller's derivatives, taken at NextMargins() and with any weights applied.
+  // They are training rows x outputs, on the host or the device. Returns the validation scores.
+  std::vector<Score> Boost(View<const float> gradients, View<const float> hessians);
+
+  // After all rounds so far: training rows x outputs, row by row. A row of weight zero has NaN.
   std::vector<float> Margins() const;
+  // The same, without any trees that the next round drops.
+  std::vector<float> NextMargins() const;
 
  private:
   class State;

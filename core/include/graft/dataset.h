@@ -1,11 +1,12 @@
 // The ways in: arrays in memory, files, and a host's own DMatrix.
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "graft/dmatrix.h"
@@ -16,7 +17,7 @@ namespace graft {
 // A shared handle on a DMatrix and on its binned forms, so that a parameter search bins once.
 class GRAFT_API Dataset {
  public:
-  // Throws, with the field and the row, at a label, weight or base margin that cannot be used.
+  // Throws, with the field and the row, at a label, weight, margin or bound that cannot be used.
   // Messages begin with `name`, if there is one.
   explicit Dataset(std::shared_ptr<DMatrix> matrix, std::string name = {});
 
@@ -32,17 +33,19 @@ class GRAFT_API Dataset {
   static Dataset Read(const MatrixRequest& request, std::string_view format = {},
                       const Host& host = {});
 
+  // Some of the rows, which must rise. In training, a part takes the columns, classes and bins of
+  // the whole, so the folds of a cross-validation are binned once.
+  Dataset Part(std::vector<int64_t> rows) const;
+
   const MatrixInfo& Info() const { return matrix()->Info(); }
   const std::shared_ptr<DMatrix>& matrix() const;
   const std::string& name() const;
 
  private:
-  friend class Booster;
-  // The form of the data kept under `key`, made if this is its first use.
-  std::shared_ptr<DMatrix> Derived(const std::string& key,
-                                   const std::function<std::shared_ptr<DMatrix>()>& make) const;
-
+  friend class TrainingSet;
   struct State;
+  explicit Dataset(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
   std::shared_ptr<State> state_;
 };
 

@@ -9,15 +9,21 @@
 namespace graft {
 
 void CheckStartingScores(const Component& objective, std::span<const float> scores) {
-  const bool logistic = TableOf<GraftObjectiveTable>(objective).link == GRAFT_LINK_LOGISTIC;
+  const Link link{TableOf<GraftObjectiveTable>(objective).link};
   for (const float score : scores) {
-    if (logistic ? score >= 0 && score <= 1 : std::isfinite(score)) continue;
-    Fail("the objective {} gave the starting score {}, which must be {} {}", objective.name, score,
-         logistic ? "a probability" : "finite", Origin(objective));
+    const auto require = [&](bool holds, const char* wanted) {
+      if (holds) return;
+      Fail("the objective {} gave the starting score {}, which must be {} {}", objective.name,
+           score, wanted, Origin(objective));
+    };
+    require(link != Link::kLogistic || (score >= 0 && score <= 1), "a probability");
+    require(link != Link::kExp || score > 0, "above 0");
+    require(std::isfinite(score), "finite");
   }
 }
 
-void CheckDerivatives(const Component& objective, const Round& round, Context context) {
+void CheckDerivatives(const Component& objective, const Round& round, View<const int64_t> origins,
+                      Context context) {
   std::vector<float> gradients(round.gradients.rows());
   std::vector<float> hessians(gradients.size());
   for (int64_t output = 0; output < round.gradients.columns(); ++output) {
@@ -28,12 +34,13 @@ void CheckDerivatives(const Component& objective, const Round& round, Context co
     } catch (const Error&) {
       return;
     }
-    for (size_t row = 0; row < gradients.size(); ++row) {
+    for (int64_t row = 0; row < std::ssize(gradients); ++row) {
       if (std::isfinite(gradients[row]) && std::isfinite(hessians[row])) continue;
       Fail(
           "in round {} the objective {} gave row {} a gradient of {} and a Hessian of {}, which is "
           "not finite: if the loss is sound, scale down the labels or weights, or lower eta {}",
-          round.number, objective.name, row, gradients[row], hessians[row], Origin(objective));
+          round.number, objective.name, origins.empty() ? row : origins(row), gradients[row],
+          hessians[row], Origin(objective));
     }
   }
 }

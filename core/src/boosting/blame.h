@@ -13,6 +13,7 @@ namespace graft {
 
 void CheckStartingScores(const Component& objective, std::span<const float> scores);
 // Slow: it copies them to the host. Returns if the device itself has failed.
-void CheckDerivatives(const Component& objective, const Round& round, Context context);
+void CheckDerivatives(const Component& objective, const Round& round, View<const int64_t> origins,
+                      Context context);
 
 }  // namespace graft

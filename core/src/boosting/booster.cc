@@ -2,62 +2,66 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
+#include <utility>
 
 #include "boosting/blame.h"
+#include "boosting/dropout.h"
 #include "boosting/early_stopping.h"
 #include "boosting/evaluation.h"
+#include "boosting/intercept.h"
 #include "boosting/recipe.h"
-#include "data/column_major.h"
-#include "data/sliced_matrix.h"
-#include "data/staged_matrix.h"
-#include "data/weightless.h"
+#include "boosting/training_margins.h"
+#include "boosting/updaters.h"
 #include "fail.h"
 #include "float_environment.h"
-#include "runtime/instance.h"
+#include "model/check_tree.h"
+#include "model/weighted_trees.h"
 
 namespace graft {
 namespace {
 
-std::shared_ptr<DMatrix> TrainingRows(const Dataset& data, Context context) {
-  About(data.name(), [&] {
-    RequireLabelledRows(data.Info());
-    if (data.Info().columns.empty()) Fail("the data has no feature columns");
-  });
-  return WithoutWeightlessRows(data.matrix(), context);
+Runtime Open(const Parameters& given, const Host& host) {
+  const auto options = ReadOptions<PredictionOptions>(given);
+  return Runtime(options.device, options.Apply(host));
 }
 
-Model FirstRounds(Model model, int64_t rounds) {
+void KeepRounds(Model& model, int64_t rounds, std::vector<float> tree_weights) {
   model.round_offsets.resize(rounds + 1);
   model.trees.resize(model.round_offsets.back());
-  return model;
+  model.tree_weights = std::move(tree_weights);
 }
 
 }  // namespace
 
 class Booster::State {
  public:
-  State(const Dataset& training, const Parameters& given, const Host& host)
-      : options_(ReadOptions<TrainingOptions>(given)),
-        runtime_(options_.device, options_.Apply(host)),
+  State(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
+        const Host& host)
+      : runtime_(Open(given, host)),
         context_(runtime_.context()),
-        source_(TrainingRows(training, context_)),
-        recipe_(MakeRecipe(source_->Info(), WithoutWeightlessName(training), given, options_,
-                           runtime_, *host.registry)),
+        options_(ReadOptions<TrainingOptions>(Inherit(given, start, runtime_, *host.registry))),
+        data_(data, start, options_, runtime_),
+        recipe_(MakeRecipe(data_, given, start, runtime_, *host.registry)),
         model_(std::move(recipe_.model)),
-        objective_(runtime_.MakeObjective(recipe_.objective->name, given)),
-        updater_(runtime_.MakeUpdater(recipe_.updater->name, given)),
-        predictor_(runtime_.MakePredictor(options_.predictor, given)),
-        metrics_(runtime_, recipe_.metrics, given),
-        stopping_(TableOf<GraftMetricTable>(*metrics_.components().back()).higher_is_better != 0),
-        data_(UpdaterInput(training, given)),
-        training_(source_->Info(), model_, context_),
-        derivatives_(context_, 2 * source_->Info().rows * model_.outputs()) {
-    About(WithoutWeightlessName(training),
-          [&] { objective_->Start(training_.rows(), model_.base_scores); });
+        predictor_(runtime_.MakePredictor(options_.predictor, recipe_.parameters)),
+        metrics_(runtime_, recipe_.metrics, recipe_.parameters),
+        stopping_(metrics_.LastRisesWhenBetter()),
+        updaters_(recipe_.updaters, data_, recipe_.parameters, runtime_),
+        training_(data_, model_, *predictor_, context_),
+        derivatives_(context_, 2 * data_.rows().info().rows * model_.outputs()) {
+    for (const Tree& tree : model_.trees)
+      CheckTree(tree, std::ssize(model_.columns), model_.outputs());
+    About(data_.name(),
+          [&] { recipe_.objective->Start(training_.rows().rows(), model_.base_scores); });
     if (!recipe_.base_scores.empty()) model_.base_scores = recipe_.base_scores;
-    CheckStartingScores(*recipe_.objective, model_.base_scores);
-    training_.Start(source_->Info(), model_, *predictor_);
-    source_.reset();
+    CheckStartingScores(*recipe_.component, model_.base_scores);
+    if (options_.process_type == "update") {
+      revised_ = model_;
+      KeepRounds(model_, 0, {});
+    } else if (options_.offset && model_.trees.empty()) {
+      FindIntercepts();
+    }
   }
 
   void AddValidation(const std::string& name, const Dataset& data) {
@@ -67,116 +71,170 @@ class Booster::State {
 
   Model Train(const Schedule& schedule) {
     if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
-    if (schedule.early_stop > 0 && validation_.empty()) {
-      Fail("early stopping needs a validation set");
+    if (schedule.early_stop > 0 && (validation_.empty() || metrics_.empty())) {
+      Fail("early stopping needs a validation set and a metric");
     }
-    while (model_.rounds() < schedule.rounds && !schedule.stop.stop_requested() &&
+    const int64_t rounds =
+        revised_ ? std::min(schedule.rounds, revised_->rounds()) : schedule.rounds;
+    while (model_.rounds() < rounds && !schedule.stop.stop_requested() &&
            !stopping_.ShouldStop(model_.rounds(), schedule.early_stop)) {
-      Boost();
+      const Rows rows = NextRows();
+      context_.Timed("gradients", [&] {
+        recipe_.objective->Differentiate(rows, model_.rounds(), Derivatives());
+      });
+      AddRound();
       const std::vector<Score> scores = Evaluate(schedule.score_training);
-      if (!validation_.empty()) stopping_.Observe(model_.rounds(), scores.back().value);
       if (schedule.on_round) schedule.on_round(model_.rounds(), scores);
     }
     context_.Wait();
-    const bool cut = schedule.early_stop > 0 && stopping_.best_rounds() > 0;
-    return FirstRounds(model_, cut ? stopping_.best_rounds() : model_.rounds());
+    Model model = model_;
+    if (schedule.early_stop > 0 && stopping_.best_rounds() > 0) {
+      KeepRounds(model, stopping_.best_rounds(), best_tree_weights_);
+    }
+    return model;
   }
 
-  std::vector<float> Margins() const {
-    const View<float> margins = training_.margins();
-    std::vector<float> by_output(margins.rows() * margins.columns());
-    context_.Copy(by_output.data(), margins.data(), std::ssize(by_output));
-    context_.Wait();
-    return ToColumnMajor(View(by_output.data(), margins.columns(), margins.rows()));  // transposed
+  std::vector<Score> Boost(View<const float> gradients, View<const float> hessians) {
+    if (revised_ && model_.rounds() == revised_->rounds())
+      Fail("every round of the model has been revised");
+    training_.Upload("gradient", gradients, Derivatives().gradients);
+    training_.Upload("Hessian", hessians, Derivatives().hessians);
+    NextRows();
+    AddRound();
+    return Evaluate(false);
+  }
+
+  std::vector<float> Margins() {
+    training_.Without({});
+    return training_.Download();
+  }
+
+  std::vector<float> NextMargins() {
+    NextRows();
+    return training_.Download();
   }
 
  private:
-  // One round.
-  void Boost() {
-    const Round round{model_.rounds(), data_.get(), Derivative(0), Derivative(1),
-                      training_.margins()};
-    context_.Timed("gradients", [&] {
-      objective_->Differentiate(training_.rows(), round.number, {Derivative(0), Derivative(1)});
-    });
-    std::vector<Tree> trees = Grow(round);
-    if (!validation_.empty()) {
-      context_.Timed("validation", [&] {
-        predictor_->Load({trees, model_.base_scores, model_.link});
-        for (ValidationSet& set : validation_) set.rows.Advance(*set.features, *predictor_);
-      });
-    }
+  std::vector<int64_t> Dropped() const {
+    return ChooseDropped(model_, options_.dropout, options_.seed);
+  }
+
+  // With the margins at which the next round's gradients are taken.
+  Rows NextRows() {
+    if (intercepts_.empty()) return training_.Without(Dropped()).rows();
+    training_.Outdate();
+    SetIntercepts(Offsets(), intercepts_, training_.rows().margins(), context_);
+    return training_.rows().rows();
+  }
+
+  // Turns the derivatives into trees, and brings all margins up to the model.
+  void AddRound() {
+    const std::vector<int64_t> dropped = Dropped();
+    std::vector<Tree> trees = Grow();
+    const bool only_adds = dropped.empty() && intercepts_.empty();
+    if (!intercepts_.empty()) FoldIntercepts(std::exchange(intercepts_, {}), trees);
+    const int64_t first = std::ssize(model_.trees);
     std::ranges::move(trees, std::back_inserter(model_.trees));
     model_.round_offsets.push_back(std::ssize(model_.trees));
+    Reweigh(model_, dropped, options_.dropout);
+
+    if (!only_adds) training_.Outdate();
+    const bool training_lags = only_adds && !updaters_.advance_margins();
+    if (validation_.empty() && !training_lags) return;
+    context_.Timed("validation", [&] {
+      if (only_adds) {
+        predictor_->Load({std::span(model_.trees).subspan(first), model_.base_scores, model_.link});
+      } else {
+        for (ValidationSet& set : validation_) set.rows.Restart(model_, *predictor_);
+        predictor_->Load({WeightedTrees(model_), model_.base_scores, model_.link});
+      }
+      for (ValidationSet& set : validation_) set.rows.Advance(*set.features, *predictor_);
+      if (training_lags) training_.rows().Advance(data_.Features(), *predictor_);
+    });
   }
 
   // An updater that checks the gradients does not know whose they are, so its failure is looked
   // into.
-  std::vector<Tree> Grow(const Round& round) {
-    if (TableOf<GraftUpdaterTable>(*recipe_.updater).checks_gradients == 0) {
-      CheckDerivatives(*recipe_.objective, round, context_);
+  std::vector<Tree> Grow() {
+    const int64_t number = model_.rounds();
+    std::vector<Tree> old_trees;
+    if (revised_) {
+      for (int64_t at = revised_->round_offsets[number]; at < revised_->round_offsets[number + 1];
+           ++at) {
+        old_trees.push_back(WeightedTree(*revised_, at));
+      }
     }
+    const Rows rows = training_.rows().rows();
+    const Round round{number,       nullptr,  Derivatives().gradients, Derivatives().hessians,
+                      rows.margins, old_trees};
+    const auto check = [&] { CheckDerivatives(*recipe_.component, round, rows.origins, context_); };
+    if (!updaters_.check_gradients()) check();
     try {
-      return updater_->Update(round);
+      return updaters_.Update(round);
     } catch (const Error&) {
-      CheckDerivatives(*recipe_.objective, round, context_);
+      training_.Outdate();  // Some of the round's trees may be in the margins.
+      check();
       throw;
     }
   }
 
   std::vector<Score> Evaluate(bool score_training) {
     std::vector<Score> scores;
-    if (!score_training && validation_.empty()) return scores;
+    if (metrics_.empty() || (!score_training && validation_.empty())) return scores;
     context_.Timed("metrics", [&] {
-      if (score_training) metrics_.Evaluate("train", training_, scores);
+      if (score_training) metrics_.Evaluate("train", training_.Without({}), scores);
       for (const ValidationSet& set : validation_) metrics_.Evaluate(set.name, set.rows, scores);
     });
+    if (!validation_.empty()) stopping_.Observe(model_.rounds(), scores.back().value);
+    if (stopping_.best_rounds() == model_.rounds()) best_tree_weights_ = model_.tree_weights;
     return scores;
   }
 
-  // The gradients (0) or the Hessians (1).
-  View<float> Derivative(int64_t order) const {
-    const View<float> like = training_.margins();
-    return View<float>::ColumnMajor(derivatives_.data() + order * derivatives_.size() / 2,
-                                    like.rows(), like.columns(), like.device());
+  void FindIntercepts() {
+    intercepts_ = StartMargins(model_, *predictor_, context_);
+    if (!options_.base_score.empty()) return;
+    intercepts_ = FitIntercepts(*recipe_.objective, training_.rows().rows(), Offsets(), intercepts_,
+                                Derivatives(), context_);
   }
 
-  std::shared_ptr<DMatrix> UpdaterInput(const Dataset& training, const Parameters& given) const {
-    const bool absent_is_zero = options_.absent == "zero";
-    if (recipe_.input == nullptr)
-      return std::make_shared<StagedMatrix>(source_, context_, absent_is_zero);
-    const std::string key =
-        fmt::format("{}\n{}:{}\n{}\n{}", recipe_.input->file.string(), runtime_.kind(),
-                    context_.device(), options_.absent, ToJson(Configure(*recipe_.input, given)));
-    return training.Derived(key, [&] {
-      StagedMatrix staged(context_.device() == GRAFT_HOST ? source_ : Sliced(source_), context_,
-                          absent_is_zero);
-      context_.Timed("copy", [&] { staged.ReadPage(0); });
-      return About(training.name(), [&] {
-        return runtime_.MakeMatrix(recipe_.input->name, {.source = &staged}, given);
-      });
-    });
+  View<const float> Offsets() const { return BaseMargins(data_.rows().info(), model_); }
+
+  Gradients Derivatives() const {
+    const auto half = [&](int64_t index) {
+      return View<float>::ColumnMajor(derivatives_.data() + index * derivatives_.size() / 2,
+                                      data_.rows().info().rows, model_.outputs(),
+                                      context_.device());
+    };
+    return {half(0), half(1)};
   }
 
-  TrainingOptions options_;
   Runtime runtime_;
   Context context_;
-  std::shared_ptr<DMatrix> source_;  // only while constructing
+  TrainingOptions options_;
+  TrainingSet data_;
   Recipe recipe_;
   Model model_;
-  std::unique_ptr<Objective> objective_;
-  std::unique_ptr<TreeUpdater> updater_;
   std::unique_ptr<Predictor> predictor_;
   Metrics metrics_;
   EarlyStopping stopping_;
-  std::shared_ptr<DMatrix> data_;
-  LabelledRows training_;
+  Updaters updaters_;
+  TrainingMargins training_;
   Buffer<float> derivatives_;
   std::vector<ValidationSet> validation_;
+  std::optional<Model> revised_;          // under process_type=update
+  std::vector<float> intercepts_;         // with an offset, until the first round takes them
+  std::vector<float> best_tree_weights_;  // since later rounds change them
 };
 
 Booster::Booster(const Dataset& training, const Parameters& parameters, const Host& host) {
   const DefaultFloatEnvironment environment;
-  state_ = std::make_unique<State>(training, parameters, host);
+  state_ = std::make_unique<State>(training, parameters, std::nullopt, host);
+}
+
+Booster::Booster(const Dataset& training, const Parameters& parameters, Model start,
+                 const Host& host) {
+  const DefaultFloatEnvironment environment;
+  state_ = std::make_unique<State>(training, parameters, std::move(start), host);
 }
 
 Booster::~Booster() = default;
@@ -191,6 +249,19 @@ Model Booster::Train(const Schedule& schedule) {
   return state_->Train(schedule);
 }
 
-std::vector<float> Booster::Margins() const { return state_->Margins(); }
+std::vector<Score> Booster::Boost(View<const float> gradients, View<const float> hessians) {
+  const DefaultFloatEnvironment environment;
+  return state_->Boost(gradients, hessians);
+}
+
+std::vector<float> Booster::Margins() const {
+  const DefaultFloatEnvironment environment;
+  return state_->Margins();
+}
+
+std::vector<float> Booster::NextMargins() const {
+  const DefaultFloatEnvironment environment;
+  return state_->NextMargins();
+}
 
 }  // namespace graft

@@ -54,7 +54,8 @@ std::vector<std::string> ClassNames(const RowInfo& rows, int64_t most) {
   return names;
 }
 
-Outputs BinaryOutputs(const RowInfo& rows) {
+Outputs BinaryOutputs(const UsableRows& usable) {
+  const RowInfo& rows = usable.info();
   const int64_t targets = rows.labels.columns();
   if (rows.classes.empty()) {
     const std::optional<Stray> stray = FindStray(rows.labels, IsProbability);
@@ -64,7 +65,7 @@ Outputs BinaryOutputs(const RowInfo& rows) {
     Fail(
         "the label of row {} is {}: a binary objective needs labels from 0 to 1, or exactly two "
         "classes (for more, use objective=multi:softprob)",
-        stray->row, stray->label);
+        usable.Origin(stray->row), stray->label);
   }
   if (rows.classes.size() == 1) {
     Fail("every label is \"{}\": classification needs at least two classes", rows.classes[0]);
@@ -117,7 +118,8 @@ float CodeOf(const Map& codes, const Key& key) {
 }
 
 // A label matches a class by name, or failing that by value, so that "1.0" is the class "1".
-std::vector<float> MapClasses(const RowInfo& rows, const std::vector<std::string>& classes) {
+std::vector<float> MapClasses(const UsableRows& usable, const std::vector<std::string>& classes) {
+  const RowInfo& rows = usable.info();
   std::map<std::string_view, float> by_name;
   for (size_t i = 0; i < classes.size(); ++i) by_name.emplace(classes[i], i);
   const auto by_double = ByValue<double>(classes);
@@ -135,7 +137,7 @@ std::vector<float> MapClasses(const RowInfo& rows, const std::vector<std::string
     encoded[row] =
         own_codes.empty() ? CodeOf(by_float, label) : own_codes[static_cast<size_t>(label)];
     if (!IsMissing(encoded[row])) continue;
-    Fail("the label of row {} is \"{}\", a class that training never saw", row,
+    Fail("the label of row {} is \"{}\", a class that training never saw", usable.Origin(row),
          own_codes.empty() ? fmt::format("{}", label) : rows.classes[static_cast<size_t>(label)]);
   }
   return encoded;
@@ -143,22 +145,27 @@ std::vector<float> MapClasses(const RowInfo& rows, const std::vector<std::string
 
 }  // namespace
 
-Outputs ChooseOutputs(const RowInfo& training, Labels labels, int64_t num_class) {
-  if (labels == Labels::kClasses) return ClassOutputs(training, num_class);
+Outputs ChooseOutputs(const UsableRows& training, Labels labels, int64_t num_class) {
+  const RowInfo& rows = training.info();
+  if (labels == Labels::kClasses) return ClassOutputs(rows, num_class);
   if (num_class > 1) {
     Fail("num_class={} needs a multiclass objective, such as multi:softprob", num_class);
   }
-  return labels == Labels::kBinary ? BinaryOutputs(training) : Outputs{training.labels.columns()};
+  if (rows.labels.empty()) return {};
+  return labels == Labels::kBinary ? BinaryOutputs(training) : Outputs{rows.labels.columns()};
 }
 
-std::vector<float> EncodeLabels(const RowInfo& rows, const Model& model) {
+std::vector<float> EncodeLabels(const UsableRows& usable, const Model& model) {
+  const RowInfo& rows = usable.info();
   const View<const float> labels = rows.labels;
+  if (labels.empty()) return {};
   const bool multiclass = model.link == Link::kSoftmax || model.link == Link::kArgmax;
-  const int64_t targets = multiclass ? 1 : model.outputs();
-  if (labels.columns() != targets) {
-    Fail("there are {} columns of labels, but the model needs {}", labels.columns(), targets);
+  // Several outputs may serve one target, as quantiles do.
+  if (labels.columns() != 1 && (multiclass || labels.columns() != model.outputs())) {
+    Fail("there are {} columns of labels, but the model needs {}", labels.columns(),
+         multiclass ? 1 : model.outputs());
   }
-  if (!model.classes.empty()) return MapClasses(rows, model.classes);
+  if (!model.classes.empty()) return MapClasses(usable, model.classes);
   if (!rows.classes.empty()) {
     Fail("the labels include the string \"{}\", but the objective {} needs numbers here",
          rows.classes.back(), model.objective);
@@ -168,8 +175,8 @@ std::vector<float> EncodeLabels(const RowInfo& rows, const Model& model) {
     return model.link != Link::kLogistic || IsProbability(label);
   });
   if (stray) {
-    Fail("the label of row {} is {}, but the model's run from 0 to {}", stray->row, stray->label,
-         multiclass ? model.outputs() - 1 : 1);
+    Fail("the label of row {} is {}, but the model's run from 0 to {}", usable.Origin(stray->row),
+         stray->label, multiclass ? model.outputs() - 1 : 1);
   }
   return ToColumnMajor(labels);
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "graft/dmatrix.h"
+#include "data/usable_rows.h"
 #include "graft/model.h"
 
 namespace graft {
@@ -17,9 +17,9 @@ struct Outputs {
 };
 
 // From the training labels. `num_class` is 0 if not given.
-Outputs ChooseOutputs(const RowInfo& training, Labels labels, int64_t num_class);
+Outputs ChooseOutputs(const UsableRows& training, Labels labels, int64_t num_class);
 
 // Any set's labels in the model's terms, column by column. Throws at one that the model lacks.
-std::vector<float> EncodeLabels(const RowInfo& rows, const Model& model);
+std::vector<float> EncodeLabels(const UsableRows& usable, const Model& model);
 
 }  // namespace graft

@@ -5,34 +5,40 @@
 
 #include "data/align.h"
 #include "data/staged_matrix.h"
-#include "data/weightless.h"
+#include "data/usable_rows.h"
 #include "fail.h"
 #include "model/weighted_trees.h"
 #include "parameters/names.h"
+#include "runtime/metric_name.h"
 
 namespace graft {
 
+std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> data,
+                                   const PredictionOptions& options, Context context) {
+  const Unseen unseen = options.unseen_category == "error" ? Unseen::kError : Unseen::kMissing;
+  return Align(std::move(data), model.columns, unseen, context);
+}
+
 std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
                                      const PredictionOptions& options, Context context) {
-  const Unseen unseen = options.unseen_category == "error" ? Unseen::kError : Unseen::kMissing;
-  return std::make_unique<StagedMatrix>(Align(std::move(data), model.columns, unseen, context),
+  return std::make_unique<StagedMatrix>(AlignedTo(model, std::move(data), options, context),
                                         context, options.absent == "zero");
 }
 
 void RequireLabelledRows(const MatrixInfo& info) {
   if (info.rows == 0) Fail("the data has no rows");
-  if (info.labels.empty()) Fail("the data has no labels");
+  if (info.labels.empty() && info.label_bounds.empty()) Fail("the data has no labels");
 }
 
 ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const Model& model,
                                   const PredictionOptions& options, Predictor& predictor,
                                   Context context) {
-  return About(WithoutWeightlessName(data), [&] {
+  return About(data.name(), [&] {
     RequireLabelledRows(data.Info());
-    auto features =
-        FeaturesFor(model, WithoutWeightlessRows(data.matrix(), context), options, context);
-    LabelledRows rows(features->Info(), model, context);
-    rows.Start(features->Info(), model, predictor);
+    const UsableRows usable = Usable(data.matrix(), context);
+    auto features = FeaturesFor(model, usable.matrix, options, context);
+    LabelledRows rows(usable, model, context);
+    rows.Restart(model, predictor);
     predictor.Load({WeightedTrees(model), model.base_scores, model.link});
     rows.Advance(*features, predictor);
     return ValidationSet{std::move(name), std::move(features), std::move(rows)};
@@ -42,7 +48,9 @@ ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const M
 Metrics::Metrics(const Runtime& runtime, std::string_view names, const Parameters& parameters)
     : context_(runtime.context()) {
   for (const std::string& name : SplitList(names)) {
-    components_.push_back(&runtime.Find(GRAFT_METRIC, name));
+    const Component& component = runtime.Find(GRAFT_METRIC, name);
+    names_.push_back(component.name + name.substr(WithoutSuffixes(name).size()));
+    last_rises_when_better_ = TableOf<GraftMetricTable>(component).higher_is_better != 0;
     metrics_.push_back(runtime.MakeMetric(name, parameters));
   }
 }
@@ -50,7 +58,7 @@ Metrics::Metrics(const Runtime& runtime, std::string_view names, const Parameter
 void Metrics::Evaluate(const std::string& data, const LabelledRows& rows,
                        std::vector<Score>& scores) {
   for (size_t i = 0; i < metrics_.size(); ++i) {
-    const std::string metric = components_[i]->name;
+    const std::string& metric = names_[i];
     const double value = About(metric, [&] { return metrics_[i]->Evaluate(rows.rows()); });
     scores.push_back({data, metric, value});
     if (!std::isnan(value)) continue;

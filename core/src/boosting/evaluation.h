@@ -14,11 +14,14 @@
 
 namespace graft {
 
-// The data in the model's columns, on the device.
+// The data in the model's columns.
+std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> data,
+                                   const PredictionOptions& options, Context context);
+// The same, on the device.
 std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
                                      const PredictionOptions& options, Context context);
 
-// Throws unless there are rows, and labels for them.
+// Throws unless there are rows, and labels or bounds for them.
 void RequireLabelledRows(const MatrixInfo& info);
 
 // A set whose margins follow a model as it grows.
@@ -41,12 +44,14 @@ class Metrics {
   // Appends a score a metric. Warns, once for each set and metric, of one that is undefined.
   void Evaluate(const std::string& data, const LabelledRows& rows, std::vector<Score>& scores);
 
-  const std::vector<const Component*>& components() const { return components_; }
+  bool empty() const { return metrics_.empty(); }
+  bool LastRisesWhenBetter() const { return last_rises_when_better_; }
 
  private:
   Context context_;
-  std::vector<const Component*> components_;
+  std::vector<std::string> names_;
   std::vector<std::unique_ptr<Metric>> metrics_;
+  bool last_rises_when_better_ = false;
   std::set<std::string> warnings_;
 };
 

@@ -1,6 +1,11 @@
-// One set's labels, weights and margins, on the device, as objectives and metrics take them.
+// One set's labels, weights, groups and margins, on the device, as objectives and metrics take
+// them.
 #pragma once
 
+#include <span>
+#include <vector>
+
+#include "data/usable_rows.h"
 #include "graft/buffer.h"
 #include "graft/dmatrix.h"
 #include "graft/model.h"
@@ -10,12 +15,12 @@ namespace graft {
 
 class LabelledRows {
  public:
-  // The margins have no values until Start.
-  LabelledRows(const MatrixInfo& info, const Model& model, Context context);
+  // The margins have no values until Restart.
+  LabelledRows(const UsableRows& rows, const Model& model, Context context);
 
   // Sets the margins to the rows' base margins, or else to the model's base scores. That replaces
   // the predictor's forest.
-  void Start(const RowInfo& info, const Model& model, Predictor& predictor);
+  void Restart(const Model& model, Predictor& predictor);
   // Adds the predictor's trees. `features` are these rows', on the device.
   void Advance(DMatrix& features, const Predictor& predictor);
 
@@ -28,12 +33,17 @@ class LabelledRows {
   Context context_;
   int64_t count_;
   Link link_;
+  std::vector<int64_t> origins_;
   Buffer<float> labels_;
   Buffer<float> weights_;
+  Buffer<float> bounds_;
+  Buffer<int64_t> groups_;
+  Buffer<float> base_margins_;
   Buffer<float> margins_;
 };
 
-// The rows' base margins, which may be none. Throws unless they have a column an output.
-View<const float> BaseMargins(const RowInfo& info, const Model& model);
+// The rows' base margins, with a column an output, or none. Throws if the model was trained with an
+// offset and there are none.
+View<const float> BaseMargins(const MatrixInfo& info, const Model& model);
 
 }  // namespace graft

@@ -1,9 +1,12 @@
 #include "boosting/recipe.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 #include "boosting/classes.h"
+#include "boosting/updaters.h"
 #include "fail.h"
 #include "parameters/names.h"
 #include "runtime/instance.h"
@@ -18,20 +21,28 @@ std::string DefaultObjective(const RowInfo& rows, int64_t num_class, Context con
   if (classes > 0) {
     name = classes > 2 || num_class > 1 ? "multi:softprob" : "binary:logistic";
     reason = fmt::format("the labels are {} different strings", classes);
+  } else if (!rows.label_bounds.empty()) {
+    name = "survival:aft";
+    reason = "the labels have bounds";
+  } else if (!rows.queries.empty()) {
+    name = "rank:ndcg";
+    reason = "the rows have query ids";
   }
   context.Info(fmt::format("using objective={}, as {}", name, reason));
   return name;
 }
 
-std::vector<float> GivenBaseScores(std::string text, const Model& model) {
-  std::erase_if(text, [](char letter) { return letter == '[' || letter == ']'; });
+std::vector<float> GivenBaseScores(std::span<const double> given, const Model& model) {
   std::vector<float> scores;
-  for (const std::string& item : SplitList(text)) {
-    const float score = scores.emplace_back(ParseReal("base_score", item));
+  for (const double item : given) {
+    const float score = scores.emplace_back(item);
     if (!std::isfinite(score)) Fail("base_score={}: that is too large for a float", item);
     if (model.link == Link::kLogistic && (score <= 0 || score >= 1)) {
       Fail("base_score={}: under {} it is a probability, above 0 and below 1", item,
            model.objective);
+    }
+    if (model.link == Link::kExp && score <= 0) {
+      Fail("base_score={}: under {} it is a prediction, above 0", item, model.objective);
     }
   }
   if (scores.size() == 1) scores.resize(model.outputs(), float{scores[0]});
@@ -42,55 +53,107 @@ std::vector<float> GivenBaseScores(std::string text, const Model& model) {
 }
 
 // Sorted by name. What was left to a default is recorded as it was settled.
-Parameters Record(const Recipe& recipe, std::span<const Declared> used, const Parameters& given) {
+Parameters Record(const Recipe& recipe, std::span<const Declared> used) {
   std::map<std::string, std::string> recorded;
   for (const Declared declared : used) {
-    for (const auto& [name, value] : Resolve(declared, given)) {
+    for (const auto& [name, value] : Resolve(declared, recipe.parameters)) {
       if (IsRecorded(name) && !value.empty()) recorded.emplace(name, value);
     }
   }
-  recorded["objective"] = recipe.objective->name;
-  recorded["eval_metric"] = recipe.metrics;
+  recorded["objective"] = recipe.component->name;
+  if (!recipe.metrics.empty()) recorded["eval_metric"] = recipe.metrics;
   return {recorded.begin(), recorded.end()};
+}
+
+std::vector<Declared> DeclaredByUsed(const Recipe& recipe, const TrainingOptions& options,
+                                     const Runtime& runtime) {
+  std::vector<Declared> used{TrainingParameters(), DeclaredBy(*recipe.component),
+                             DeclaredBy(runtime.Find(GRAFT_PREDICTOR, options.predictor))};
+  for (const Component* updater : recipe.updaters) {
+    used.push_back(DeclaredBy(*updater));
+    if (const Component* input = InputOf(*updater, runtime)) used.push_back(DeclaredBy(*input));
+  }
+  for (const std::string& metric : SplitList(recipe.metrics)) {
+    used.push_back(DeclaredBy(runtime.Find(GRAFT_METRIC, metric)));
+  }
+  return used;
+}
+
+Outputs FreshOutputs(const UsableRows& rows, const Component& objective, int32_t a_target,
+                     int64_t num_class) {
+  Outputs outputs =
+      ChooseOutputs(rows, Labels{TableOf<GraftObjectiveTable>(objective).labels}, num_class);
+  if (a_target <= 0) return outputs;
+  if (rows.info().labels.columns() > 1) {
+    Fail("{} takes one column of labels, not {}", objective.name, rows.info().labels.columns());
+  }
+  outputs.count = a_target;
+  return outputs;
+}
+
+// The model's outputs stay as they are, so the objective must give them the same meaning.
+Outputs InheritedOutputs(const Model& start, const Component& objective, int32_t a_target) {
+  if (Link{TableOf<GraftObjectiveTable>(objective).link} != start.link) {
+    Fail("objective={} cannot go on from a model of {}, whose margins mean something else",
+         objective.name, start.objective);
+  }
+  if (a_target > 0 && a_target != start.outputs()) {
+    Fail("{} has {} outputs with these parameters, but the model has {}", objective.name, a_target,
+         start.outputs());
+  }
+  return {start.outputs(), start.classes};
 }
 
 }  // namespace
 
-Recipe MakeRecipe(const MatrixInfo& training, const std::string& training_name,
-                  const Parameters& given, const TrainingOptions& options, const Runtime& runtime,
-                  Registry& registry) {
+Parameters Inherit(const Parameters& given, const std::optional<Model>& start,
+                   const Runtime& runtime, Registry& registry) {
+  if (!start) return given;
+  Parameters defaults{{"objective", start->objective}};
+  std::ranges::copy_if(start->parameters, std::back_inserter(defaults),
+                       [](const auto& item) { return IsRecorded(item.first); });
+  return WithDefaults(given, defaults, DeclaredByAny(registry.Components(runtime.kind())));
+}
+
+Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
+                  const std::optional<Model>& start, const Runtime& runtime, Registry& registry) {
+  const MatrixInfo& info = training.whole().info();
+  const std::vector<const Component*> known = registry.Components(runtime.kind());
+  const Parameters inherited = Inherit(given, start, runtime, registry);
+  const auto options = ReadOptions<TrainingOptions>(inherited);
+  if (options.process_type == "update" && !start)
+    Fail("process_type=update needs a model to revise");
+
   Recipe recipe;
-  recipe.objective = &runtime.Find(
+  recipe.updaters = ChooseUpdaters(options, runtime, registry);
+  recipe.component = &runtime.Find(
       GRAFT_OBJECTIVE, options.objective.empty()
-                           ? DefaultObjective(training, options.num_class, runtime.context())
+                           ? DefaultObjective(info, options.num_class, runtime.context())
                            : options.objective);
-  recipe.updater =
-      &runtime.Find(GRAFT_UPDATER, options.updater.empty() ? options.tree_method : options.updater);
-  const std::string_view input = TableOf<GraftUpdaterTable>(*recipe.updater).input;
-  if (!input.empty()) recipe.input = &runtime.Find(GRAFT_MATRIX, input);
-  const auto objective = TableOf<GraftObjectiveTable>(*recipe.objective);
-  recipe.metrics = options.eval_metric.empty() ? objective.default_metric : options.eval_metric;
+  recipe.parameters = WithDefaults(inherited, Configure(*recipe.component, inherited).parameters,
+                                   DeclaredByAny(known));
+  recipe.objective = runtime.MakeObjective(recipe.component->name, recipe.parameters);
+  const ObjectiveShape shape = recipe.objective->Describe();
+  recipe.metrics = options.eval_metric.empty() && !options.disable_default_eval_metric
+                       ? shape.default_metric
+                       : options.eval_metric;
+  const std::vector<Declared> used = DeclaredByUsed(recipe, options, runtime);
+  CheckAllTaken(given, used, known, runtime.context());
 
-  std::vector<Declared> used{TrainingParameters(), DeclaredBy(*recipe.objective),
-                             DeclaredBy(*recipe.updater),
-                             DeclaredBy(runtime.Find(GRAFT_PREDICTOR, options.predictor))};
-  if (recipe.input != nullptr) used.push_back(DeclaredBy(*recipe.input));
-  for (const std::string& metric : SplitList(recipe.metrics)) {
-    used.push_back(DeclaredBy(runtime.Find(GRAFT_METRIC, metric)));
-  }
-  CheckAllTaken(given, used, registry.Components(runtime.kind()), runtime.context());
-
-  Outputs outputs = About(training_name, [&] {
-    return ChooseOutputs(training, Labels{objective.labels}, options.num_class);
-  });
+  Outputs outputs = start ? InheritedOutputs(*start, *recipe.component, shape.outputs)
+                          : About(training.name(), [&] {
+                              return FreshOutputs(training.whole(), *recipe.component,
+                                                  shape.outputs, options.num_class);
+                            });
   Model& model = recipe.model;
-  model.columns = training.columns;
+  if (start) model = *start;
+  model.columns = info.columns;
   model.classes = std::move(outputs.classes);
-  model.objective = recipe.objective->name;
-  model.link = Link{objective.link};
+  model.objective = recipe.component->name;
+  model.link = Link{TableOf<GraftObjectiveTable>(*recipe.component).link};
   model.base_scores.resize(outputs.count);
-  model.parameters = Record(recipe, used, given);
-  recipe.base_scores = GivenBaseScores(options.base_score, model);
+  model.parameters = Record(recipe, used);
+  recipe.base_scores = start ? start->base_scores : GivenBaseScores(options.base_score, model);
   return recipe;
 }
 

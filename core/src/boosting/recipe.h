@@ -1,27 +1,34 @@
 // Settles, before any work, what a training run will use.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "boosting/training_set.h"
 #include "graft/model.h"
 #include "graft/runtime.h"
 #include "parameters/options.h"
 
 namespace graft {
 
+// The given parameters, and for those that they leave out, a model's that training goes on from.
+Parameters Inherit(const Parameters& given, const std::optional<Model>& start,
+                   const Runtime& runtime, Registry& registry);
+
 struct Recipe {
-  const Component* objective = nullptr;
-  const Component* updater = nullptr;
-  const Component* input = nullptr;  // the DMatrix that the updater reads; null for raw values
-  std::string metrics;               // separated by commas
-  std::vector<float> base_scores;    // one an output if the user gave any, else none
-  Model model;                       // with no trees, and zeros for base scores
+  const Component* component = nullptr;  // the objective's
+  std::unique_ptr<Objective> objective;
+  std::vector<const Component*> updaters;
+  std::string metrics;             // separated by commas
+  Parameters parameters;           // for every component
+  std::vector<float> base_scores;  // one an output; none if they are to be fitted
+  Model model;  // the one to go on from; or with no trees, and zeros for base scores
 };
 
-// Chooses the components and the outputs, and checks that every parameter has a taker.
-Recipe MakeRecipe(const MatrixInfo& training, const std::string& training_name,
-                  const Parameters& given, const TrainingOptions& options, const Runtime& runtime,
-                  Registry& registry);
+// Chooses the components and the outputs, and checks that each given parameter has a taker.
+Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
+                  const std::optional<Model>& start, const Runtime& runtime, Registry& registry);
 
 }  // namespace graft

@@ -1,12 +1,14 @@
 #include "graft/dataset.h"
 
+#include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
-#include <map>
-#include <mutex>
+#include <functional>
 
 #include "data/csr.h"
+#include "data/dataset_state.h"
 #include "data/memory_matrix.h"
+#include "data/some_rows.h"
 #include "fail.h"
 #include "float_environment.h"
 #include "graft/page_view.h"
@@ -16,10 +18,17 @@
 namespace graft {
 namespace {
 
-void CheckField(std::string_view field, View<const float> values, int64_t rows) {
-  if (values.data() == nullptr) return;
+// Returns whether the field is there.
+template <class T>
+bool CheckShape(std::string_view field, View<T> values, int64_t rows) {
+  if (values.data() == nullptr) return false;
   if (values.device() != GRAFT_HOST) Fail("the {}s must be in host memory", field);
   if (values.rows() != rows) Fail("there are {} {}s for {} rows", values.rows(), field, rows);
+  return true;
+}
+
+void CheckField(std::string_view field, View<const float> values, int64_t rows) {
+  if (!CheckShape(field, values, rows)) return;
   for (int64_t column = 0; column < values.columns(); ++column) {
     for (int64_t row = 0; row < rows; ++row) {
       if (!std::isfinite(values(row, column))) {
@@ -42,6 +51,24 @@ void CheckWeights(View<const float> weights) {
     any |= weights(row) > 0;
   }
   if (!any) Fail("every weight is zero, from row 0 to row {}", weights.rows() - 1);
+}
+
+void CheckBounds(View<const float> bounds, int64_t rows) {
+  if (!CheckShape("label bound", bounds, rows)) return;
+  if (bounds.columns() != 2) Fail("there must be two label bounds a row, not {}", bounds.columns());
+  for (int64_t row = 0; row < rows; ++row) {
+    if (bounds(row, 0) <= bounds(row, 1)) continue;
+    Fail(
+        "the label bounds of row {} are {} and {}: they must be numbers, the lower first (rows "
+        "count from 0)",
+        row, bounds(row, 0), bounds(row, 1));
+  }
+}
+
+void CheckQueries(View<const int64_t> queries, int64_t rows) {
+  if (CheckShape("query id", queries, rows) && queries.columns() != 1) {
+    Fail("there must be one query id a row, not {}", queries.columns());
+  }
 }
 
 void CheckClasses(const RowInfo& info) {
@@ -80,13 +107,6 @@ std::string ReaderFor(const std::filesystem::path& path, Registry& registry) {
 
 }  // namespace
 
-struct Dataset::State {
-  std::shared_ptr<DMatrix> matrix;
-  std::string name;
-  std::mutex mutex;
-  std::map<std::string, std::shared_ptr<DMatrix>> derived;
-};
-
 Dataset::Dataset(std::shared_ptr<DMatrix> matrix, std::string name)
     : state_(std::make_shared<State>()) {
   const DefaultFloatEnvironment environment;
@@ -97,6 +117,8 @@ Dataset::Dataset(std::shared_ptr<DMatrix> matrix, std::string name)
     CheckField("weight", info.weights, info.rows);
     CheckField("base margin", info.base_margins, info.rows);
     CheckWeights(info.weights);
+    CheckBounds(info.label_bounds, info.rows);
+    CheckQueries(info.queries, info.rows);
     CheckClasses(info);
   });
 }
@@ -128,16 +150,24 @@ Dataset Dataset::Read(const MatrixRequest& request, std::string_view format, con
   return Dataset(Runtime("", host).MakeMatrix(reader, request), request.path);
 }
 
+Dataset Dataset::Part(std::vector<int64_t> rows) const {
+  if (std::ranges::adjacent_find(rows, std::greater_equal()) != rows.end() ||
+      (!rows.empty() && (rows.front() < 0 || rows.back() >= Info().rows))) {
+    Fail("the rows of a part must rise, within 0 to {}", Info().rows - 1);
+  }
+  const auto part = std::make_shared<State>();
+  part->name = name();
+  part->whole = state_->whole ? state_->whole : state_;
+  if (state_->whole) {
+    for (int64_t& row : rows) row = state_->rows[row];
+  }
+  part->matrix = SomeRows(part->whole->matrix, rows, std::nullopt);
+  part->rows = std::move(rows);
+  return Dataset(part);
+}
+
 const std::shared_ptr<DMatrix>& Dataset::matrix() const { return state_->matrix; }
 
 const std::string& Dataset::name() const { return state_->name; }
-
-std::shared_ptr<DMatrix> Dataset::Derived(
-    const std::string& key, const std::function<std::shared_ptr<DMatrix>()>& make) const {
-  const std::scoped_lock lock(state_->mutex);
-  std::shared_ptr<DMatrix>& kept = state_->derived[key];
-  if (!kept) kept = make();
-  return kept;
-}
 
 }  // namespace graft

@@ -17,6 +17,8 @@ struct MatrixStorage {
   std::vector<float> labels;
   std::vector<float> weights;
   std::vector<float> base_margins;
+  std::vector<float> label_bounds;
+  std::vector<int64_t> queries;
 };
 
 class MemoryMatrix final : public DMatrix {

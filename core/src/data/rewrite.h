@@ -1,14 +1,18 @@
-// Copies a matrix with some rows left out, its columns moved, or its categories renumbered.
+// Copies a matrix with some rows left out or moved, its columns moved, or its categories
+// renumbered.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "graft/context.h"
 #include "graft/dmatrix.h"
 #include "graft/page_view.h"
 
+#include "data/memory_matrix.h"
 #include "data/staged_matrix.h"
 
 namespace graft {
@@ -22,8 +26,15 @@ struct Rewriting {
   std::vector<CodeMap> codes;        // for each source column
   std::vector<std::string> classes = {};
   CodeMap class_codes = {};
-  bool drop_weightless = false;
+  // The source of each row of the copy, with none twice. By default, all in order.
+  std::optional<std::span<const int64_t>> rows = {};
 };
+
+// A plan that changes nothing.
+Rewriting Unchanged(const MatrixInfo& info);
+
+// All but the features, in `storage`.
+RowInfo RewriteRowInfo(const MatrixInfo& info, const Rewriting& plan, MatrixStorage& storage);
 
 // The copy is in host memory, and sparse unless all the source is dense.
 std::shared_ptr<DMatrix> Rewrite(DMatrix& source, Rewriting plan, Context context);

@@ -85,4 +85,12 @@ HostPage::HostPage(const Page& page, Context context) : page_(page) {
   if (page.values.device != GRAFT_HOST) MovePage(page_, context, values_, offsets_, indices_);
 }
 
+View<const float> OnHost(View<const float> array, Context context, std::vector<float>& storage) {
+  Page page = DensePage(array);
+  CheckReachable(page, context);
+  if (array.device() != GRAFT_HOST) Move(page.values, context, storage);
+  context.Wait();
+  return page.values;
+}
+
 }  // namespace graft

@@ -44,4 +44,7 @@ class HostPage {
   std::vector<int32_t> indices_;
 };
 
+// An array of any strides, on the host or on the context's device, as the host can read it.
+View<const float> OnHost(View<const float> array, Context context, std::vector<float>& storage);
+
 }  // namespace graft

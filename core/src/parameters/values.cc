@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
+#include <iterator>
 #include <optional>
+#include <set>
 
 #include "fail.h"
 #include "parameters/names.h"
@@ -141,6 +143,22 @@ Parameters Resolve(Declared declared, const Parameters& given) {
     resolved.emplace_back(parameter.name, ResolveOne(parameter, given));
   }
   return resolved;
+}
+
+Parameters WithDefaults(Parameters given, const Parameters& defaults,
+                        std::span<const Declared> lists) {
+  std::set<std::string> set;  // by main name
+  for (const auto& item : given) {
+    set.insert(item.first);
+    for (const Declared declared : lists) {
+      for (const GraftParameter& parameter : declared) {
+        if (IsCalled(item.first, parameter.name, parameter.aliases)) set.insert(parameter.name);
+      }
+    }
+  }
+  std::ranges::copy_if(defaults, std::back_inserter(given),
+                       [&](const auto& item) { return set.insert(item.first).second; });
+  return given;
 }
 
 std::vector<GraftValue> ToValues(Declared declared, const Parameters& resolved) {

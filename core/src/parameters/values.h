@@ -24,6 +24,10 @@ bool Declares(Declared declared, std::string_view name);
 // A canonical value for each declared parameter, in order: the given one, or else its default.
 Parameters Resolve(Declared declared, const Parameters& given);
 
+// `given`, and each of `defaults` that it does not set under any name that the lists declare.
+Parameters WithDefaults(Parameters given, const Parameters& defaults,
+                        std::span<const Declared> lists);
+
 // What Resolve returned, as the ABI takes it. The text is borrowed.
 std::vector<GraftValue> ToValues(Declared declared, const Parameters& resolved);
 

@@ -1,0 +1,58 @@
+#include "boosting/dropout.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "graft/random.h"
+
+namespace graft {
+namespace {
+
+// Shrinkage is the updater's, and one that has none takes whole steps.
+double Eta(const Model& model) {
+  const auto found = std::ranges::find(model.parameters, "eta", &Parameters::value_type::first);
+  return found == model.parameters.end() ? 1 : ParseReal(found->first, found->second);
+}
+
+}  // namespace
+
+std::vector<int64_t> ChooseDropped(const Model& model, const DropoutOptions& options,
+                                   int64_t seed) {
+  enum Choice : uint8_t { kSkip, kEach, kOne };
+  const uint64_t key = Derive(RoundKey(seed, model.rounds()), Purpose::kDropout);
+  if ((options.rate_drop == 0 && !options.one_drop) || model.trees.empty() ||
+      Uniform(Derive(key, kSkip), 0) < options.skip_drop) {
+    return {};
+  }
+  std::vector<double> chances(model.trees.size(), 1);
+  if (options.sample_type == "weighted") std::ranges::copy(model.tree_weights, chances.begin());
+  const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
+
+  std::vector<int64_t> dropped;
+  for (int64_t tree = 0; tree < std::ssize(chances); ++tree) {
+    const double chance =
+        options.rate_drop * chances[tree] * static_cast<double>(chances.size()) / total;
+    if (Uniform(Derive(key, kEach), tree) < chance) dropped.push_back(tree);
+  }
+  if (dropped.empty() && options.one_drop) {
+    std::partial_sum(chances.begin(), chances.end(), chances.begin());
+    const double point = Uniform(Derive(key, kOne), 0) * total;
+    dropped.push_back(std::lower_bound(chances.begin(), chances.end() - 1, point) -
+                      chances.begin());
+  }
+  return dropped;
+}
+
+void Reweigh(Model& model, std::span<const int64_t> dropped, const DropoutOptions& options) {
+  if (dropped.empty() && model.tree_weights.empty()) return;
+  model.tree_weights.resize(model.trees.size(), 1);
+  if (dropped.empty()) return;
+  const auto added = std::span(model.tree_weights).subspan(model.round_offsets[model.rounds() - 1]);
+  const double step = Eta(model) / static_cast<double>(std::max<size_t>(added.size(), 1));
+  const double old = options.normalize_type == "tree" ? static_cast<double>(dropped.size()) : 1;
+  for (const int64_t tree : dropped)
+    model.tree_weights[tree] *= static_cast<float>(old / (old + step));
+  std::ranges::fill(added, static_cast<float>(1 / (old + step)));
+}
+
+}  // namespace graft

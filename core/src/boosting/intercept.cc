@@ -1,0 +1,96 @@
+#include "boosting/intercept.h"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "graft/buffer.h"
+
+namespace graft {
+namespace {
+
+// Newton's method on a rising function, which bisects where a step leaves what is known.
+class RootSearch {
+ public:
+  double Next(double at, double value, double slope) {
+    (value < 0 ? low_ : high_) = at;  // An overflow counts as too high.
+    const double step = at - value / slope;
+    if (step >= low_ && step <= high_ && std::isfinite(step)) return step;
+    return std::isfinite(high_ - low_) ? std::midpoint(low_, high_) : at;
+  }
+
+ private:
+  double low_ = -std::numeric_limits<double>::infinity();
+  double high_ = std::numeric_limits<double>::infinity();
+};
+
+double Total(View<const float> array, int64_t column, Context context) {
+  std::vector<float> values(array.rows());
+  context.Copy(values.data(), array.Column(column), array.rows());
+  context.Wait();
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+}  // namespace
+
+std::vector<float> StartMargins(const Model& model, Predictor& predictor, Context context) {
+  const Buffer<float> margins(context, model.outputs());
+  predictor.Load({{}, model.base_scores, model.link});
+  predictor.Predict({DensePage({nullptr, 1, 0, context.device()}),
+                     {margins.data(), 1, model.outputs(), context.device()}});
+  return margins.Download();
+}
+
+void SetIntercepts(View<const float> offsets, std::span<const float> intercepts,
+                   View<float> margins, Context context) {
+  std::vector<float> values(offsets.rows());
+  for (int64_t output = 0; output < margins.columns(); ++output) {
+    for (int64_t row = 0; row < offsets.rows(); ++row)
+      values[row] = offsets(row, output) + intercepts[output];
+    context.Copy(margins.Column(output), values.data(), offsets.rows());
+  }
+}
+
+std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<const float> offsets,
+                                 std::vector<float> start, const Gradients& scratch,
+                                 Context context) {
+  constexpr int kMostSteps = 40;
+  constexpr double kTolerance = 1e-6;
+  std::vector<float>& intercepts = start;
+  for (int64_t output = 0; output < offsets.columns(); ++output) {
+    double sum = 0;
+    for (int64_t row = 0; row < offsets.rows(); ++row) sum += offsets(row, output);
+    intercepts[output] -= static_cast<float>(sum / static_cast<double>(offsets.rows()));
+  }
+
+  std::vector<RootSearch> searches(intercepts.size());
+  bool moved = true;
+  for (int step = 0; step < kMostSteps && moved; ++step) {
+    SetIntercepts(offsets, intercepts, rows.margins, context);
+    objective.Differentiate(rows, 0, scratch);
+    moved = false;
+    for (int64_t output = 0; output < std::ssize(intercepts); ++output) {
+      const double at = intercepts[output];
+      const double next = searches[output].Next(at, Total(scratch.gradients, output, context),
+                                                Total(scratch.hessians, output, context));
+      moved |= std::abs(next - at) > kTolerance * std::abs(at);
+      intercepts[output] = static_cast<float>(next);
+    }
+  }
+  return start;
+}
+
+void FoldIntercepts(std::span<const float> intercepts, std::span<Tree> trees) {
+  std::vector<float> left(intercepts.begin(), intercepts.end());
+  for (Tree& tree : trees) {
+    for (int32_t k = 0; k < tree.leaf_size; ++k) {
+      const float intercept = std::exchange(left[tree.output + k], 0);
+      for (int32_t node = 0; node < tree.nodes(); ++node) {
+        if (tree.IsLeaf(node)) tree.values[int64_t{node} * tree.leaf_size + k] += intercept;
+      }
+    }
+  }
+}
+
+}  // namespace graft

@@ -1,0 +1,53 @@
+// The training data, in each form that a run needs.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/usable_rows.h"
+#include "graft/dataset.h"
+#include "graft/model.h"
+#include "graft/runtime.h"
+#include "parameters/options.h"
+
+namespace graft {
+
+class TrainingSet {
+ public:
+  // With a model to go on from, the data takes its columns.
+  TrainingSet(const Dataset& data, const std::optional<Model>& start,
+              const PredictionOptions& options, const Runtime& runtime);
+
+  const std::string& name() const { return name_; }
+  // How many the user gave, usable or not.
+  int64_t given_rows() const { return given_rows_; }
+  // Those that train.
+  const UsableRows& rows() const { return rows_; }
+  // Those that decide the columns, classes and bins: the same, unless the data is a part.
+  const UsableRows& whole() const { return whole_; }
+
+  // The raw values. They come to the device when first read.
+  DMatrix& Features() const { return *features_; }
+  // The data through the DMatrix `input`, which the Dataset keeps for later runs.
+  std::shared_ptr<DMatrix> Through(const Component& input, const Parameters& parameters) const;
+
+ private:
+  void TakePart(const std::vector<int64_t>& part);
+  std::shared_ptr<DMatrix> Make(const Component& input, const UsableRows& rows,
+                                const Parameters& parameters) const;
+
+  Runtime runtime_;
+  std::string name_;
+  int64_t given_rows_;
+  bool absent_is_zero_;
+  std::shared_ptr<Dataset::State> keeper_;
+  UsableRows whole_;
+  std::vector<int64_t> places_;  // of a part: its rows' places in `whole_`
+  UsableRows rows_;
+  std::unique_ptr<DMatrix> features_;
+};
+
+}  // namespace graft

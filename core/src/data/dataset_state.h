@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "graft/dataset.h"
+
+namespace graft {
+
+struct Dataset::State {
+  std::shared_ptr<DMatrix> matrix;
+  std::string name;
+
+  // Of a part. The whole is never a part itself.
+  std::shared_ptr<State> whole;
+  std::vector<int64_t> rows;
+
+  // The forms in which updaters have wanted the data, by device and configuration.
+  std::mutex mutex;
+  std::map<std::string, std::shared_ptr<DMatrix>> derived;
+};
+
+}  // namespace graft
