@@ -1,6 +1,6 @@
 // The area under the ROC curve: the chance that a positive row scores above a negative one, with a
 // tie counting half. Several targets are averaged. Several classes are each held against the rest,
-// and averaged by their weight.
+// and averaged by their weight. For rows in groups, see query_auc.h.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,8 @@
 #include "graft/sdk/rows.h"
 #include "graft/sdk/sort.h"
 #include "graft/sdk/sum.h"
+#include "query_auc.h"
+#include "sides.h"
 
 namespace graft::metrics {
 
@@ -66,23 +68,6 @@ struct Run {
   }
 };
 
-// Splits each row's weight between the two sides.
-struct Sides {
-  static constexpr float kBinary = -1;
-
-  const float* labels;
-  Weights weights;
-  float positive_class;  // or kBinary, if a label is its row's positive share
-
-  GRAFT_HD double Share(int64_t row) const {
-    const float label = labels[row];
-    const float in_class = label == positive_class ? 1 : 0;
-    return positive_class == kBinary ? label : in_class;
-  }
-  GRAFT_HD double Positive(int64_t row) const { return weights(row) * Share(row); }
-  GRAFT_HD double Negative(int64_t row) const { return weights(row) * (1 - Share(row)); }
-};
-
 class Auc final : public Metric {
  public:
   static constexpr bool kHigherIsBetter = true;
@@ -91,17 +76,16 @@ class Auc final : public Metric {
       : context_(context), predictions_(context), keys_(context), spare_(context) {}
 
   double Evaluate(const Rows& rows) override {
-    const View<const float> labels = rows.labels;
-    const int64_t count = labels.rows();
-    const bool multiclass = labels.columns() != View<const float>(rows.margins).columns();
-    RequireRows(context_, rows, multiclass ? Labels::kClasses : Labels::kBinary);
+    if (ScoredByQuery(rows))
+      return QueryAuc(context_, rows, Predictions(context_, rows, predictions_).data());
+    const int64_t count = RowCount(rows);
+    const bool multiclass = RequireSides(context_, rows);
     if (count > int64_t{1} << kRowBits) throw Error("there are over 2^32 rows: score fewer");
     const View<const float> scores = Predictions(context_, rows, predictions_);
     double sum = 0;
     double total = 0;
     for (int64_t output = 0; output < scores.columns(); ++output) {
-      const Sides sides{labels.Column(multiclass ? 0 : output), Weights(rows),
-                        multiclass ? static_cast<float>(output) : Sides::kBinary};
+      const Sides sides = SidesOf(rows, multiclass, output);
       const double positive =
           Sum(context_, count, [=] GRAFT_HD(int64_t row) { return sides.Positive(row); });
       const double negative =

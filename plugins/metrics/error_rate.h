@@ -10,9 +10,16 @@ namespace graft::metrics {
 
 struct ErrorRate : RowScore {
   static constexpr Labels kLabels = Labels::kBinary;
+  static constexpr int32_t kSuffixes = GRAFT_SUFFIX_NUMBER;
+
+  float threshold = 0.5F;
+
+  void Take(const Suffix& suffix) {
+    threshold = static_cast<float>(suffix.number.value_or(threshold));
+  }
 
   GRAFT_HD double operator()(float probability, double label) const {
-    return probability > 0.5F ? 1 - label : label;
+    return probability > threshold ? 1 - label : label;
   }
 };
 

@@ -22,4 +22,16 @@ struct Logistic : PositiveWeight {
   }
 };
 
+struct LogisticRegression : Logistic {
+  static constexpr ObjectiveTraits kTraits{Link::kLogistic, Labels::kReal, "rmse"};
+
+  GRAFT_HD static bool Accepts(float label) { return label >= 0 && label <= 1; }
+  static constexpr const char* kAccepted = "from 0 to 1";
+};
+
+// It predicts the margin. As in XGBoost, that starts at the mean label.
+struct RawLogistic : Logistic {
+  static constexpr ObjectiveTraits kTraits{Link::kIdentity, Labels::kBinary, "logloss"};
+};
+
 }  // namespace graft::objectives

@@ -2,6 +2,8 @@
 //
 //   ForEach(context, rows, [=] GRAFT_HD(int64_t row) { out[row] = 2 * in[row]; });
 //
+// If an item takes many steps, say about how many, so that a few such items still fill the threads.
+//
 // ForEachBatch calls body(first, count) for runs of up to kBatchItems. It is for work with a loop
 // inside each item, which vectorises only if the loop over items is the innermost.
 #pragma once
@@ -72,7 +74,7 @@ __global__ void ForEachKernel(int64_t begin, int64_t end, Body body) {
 }
 
 template <class Body>
-void ForEach(Context context, int64_t count, const Body& body) {
+void ForEach(Context context, int64_t count, const Body& body, int64_t /*steps*/ = 1) {
   constexpr int kThreads = 256;
   constexpr int64_t kMostItems = int64_t{1} << 31;  // AMD counts a grid's threads in 32 bits
   for (int64_t begin = 0; begin < count; begin += kMostItems) {
@@ -115,10 +117,10 @@ GRAFT_VECTORISED void ForEachInBlock(int64_t begin, int64_t end, const Body& sha
 }
 
 template <class Body>
-void ForEach(Context context, int64_t count, const Body& body) {
-  context.ParallelBlocks(count, kItemsPerTask, [&](int64_t begin, int64_t end, int) {
-    ForEachInBlock(begin, end, body);
-  });
+void ForEach(Context context, int64_t count, const Body& body, int64_t steps = 1) {
+  context.ParallelBlocks(
+      count, CeilDiv(kItemsPerTask, steps),
+      [&](int64_t begin, int64_t end, int) { ForEachInBlock(begin, end, body); });
 }
 
 inline constexpr int kBatchItems = 512;

@@ -22,6 +22,10 @@ GRAFT_HD inline float StartProbability(float score) { return Min(Max(score, 1e-6
 // Under the gaps link, the least by which a prediction exceeds the one before.
 inline constexpr float kLeastGap = 1e-6F;
 
+GRAFT_HD inline float AfterGap(float before, float margin) {
+  return before + (kLeastGap + Softplus(margin));
+}
+
 // One output's margin before any tree. Near a probability of 1 the logit's rounding shows, and this
 // form of it gives what XGBoost gives for the same model file.
 inline float StartMargin(Link link, std::span<const float> base_scores, int64_t output) {
@@ -103,7 +107,7 @@ GRAFT_HD inline void ApplyLink(Link link, View<float> margins, int64_t row) {
       break;
     case Link::kGaps:
       for (int64_t k = 1; k < margins.columns(); ++k) {
-        margins(row, k) = margins(row, k - 1) + (kLeastGap + Softplus(margins(row, k)));
+        margins(row, k) = AfterGap(margins(row, k - 1), margins(row, k));
       }
       break;
   }

@@ -147,4 +147,11 @@ GRAFT_HD inline T Log(T x) {
   return ieee::Select(x > 0, if_positive, ieee::Select(x == 0, -F::kInfinity, F::kNaN));
 }
 
+// ln(1 + x) for a finite x above -1. The second term restores what rounding the sum lost.
+template <std::floating_point T>
+GRAFT_HD inline T Log1p(T x) {
+  const T sum = 1 + x;
+  return Log(sum) + (x - (sum - 1)) / sum;
+}
+
 }  // namespace graft

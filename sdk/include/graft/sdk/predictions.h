@@ -19,11 +19,15 @@ inline View<const float> Predictions(Context context, const Rows& rows, Buffer<f
   storage.Resize(margins.rows() * margins.columns());
   const auto out =
       View<float>::ColumnMajor(storage.data(), margins.rows(), margins.columns(), context.device());
-  if (link == Link::kLogistic) {
+  if (link == Link::kLogistic || link == Link::kExp) {
     for (int64_t output = 0; output < margins.columns(); ++output) {
       const float* from = margins.Column(output);
       float* to = out.Column(output);
-      ForEach(context, margins.rows(), [=] GRAFT_HD(int64_t row) { to[row] = Sigmoid(from[row]); });
+      if (link == Link::kExp) {
+        ForEach(context, out.rows(), [=] GRAFT_HD(int64_t row) { to[row] = Exp(from[row]); });
+      } else {
+        ForEach(context, out.rows(), [=] GRAFT_HD(int64_t row) { to[row] = Sigmoid(from[row]); });
+      }
     }
   } else if (link != Link::kSoftmax && link != Link::kArgmax) {
     ForEach(context, margins.rows(), [=] GRAFT_HD(int64_t row) {

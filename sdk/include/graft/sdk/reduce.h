@@ -31,6 +31,22 @@ struct Least {
   GRAFT_HD void Merge(const Least& other) { value = Min(value, other.value); }
 };
 
+// The body that merges an earlier pass's results.
+template <class T>
+struct Parts {
+  const T* values;
+  GRAFT_HD T operator()(int64_t index) const { return values[index]; }
+};
+
+// One value from the device's memory. Waits for the device.
+template <class T>
+T Fetch(Context context, const T* on_device) {
+  T value{};
+  context.Copy(&value, on_device, 1);
+  context.Wait();
+  return value;
+}
+
 #if GRAFT_GPU
 
 namespace reduction {
@@ -39,13 +55,6 @@ inline constexpr int kThreads = 256;
 inline constexpr int kItemsInFlight = 4;  // for each thread
 inline constexpr int kTile = kThreads * kItemsInFlight;
 inline constexpr int kBlocksPerProcessor = 4;
-
-// The body that merges an earlier pass's results.
-template <class T>
-struct Parts {
-  const T* values;
-  GRAFT_HD T operator()(int64_t index) const { return values[index]; }
-};
 
 // Blocks take tiles in turn, and neighbouring threads take neighbouring items.
 template <class T, class Body>
@@ -77,14 +86,6 @@ __global__ void MergeRuns(int64_t count, int64_t run, Body body, T* parts) {
   T total{};
   for (int64_t item = part * run; item < end; ++item) total.Merge(body(item));
   if (part * run < count) parts[part] = total;
-}
-
-template <class T>
-T Fetch(Context context, const T* on_device) {
-  T value{};
-  context.Copy(&value, on_device, 1);
-  context.Wait();
-  return value;
 }
 
 }  // namespace reduction
@@ -144,5 +145,14 @@ T Reduce(Context context, int64_t count, const Body& body) {
 }
 
 #endif
+
+// The first item that `test` holds for, or Least::kNone.
+template <class Test>
+int64_t FindFirst(Context context, int64_t count, const Test& test) {
+  const auto if_found = [=] GRAFT_HD(int64_t item) {
+    return Least{test(item) ? item : Least::kNone};
+  };
+  return Reduce<Least>(context, count, if_found).value;
+}
 
 }  // namespace graft

@@ -24,6 +24,11 @@ struct RowScore {
   static constexpr Labels kLabels = Labels::kReal;
   static constexpr bool kHigherIsBetter = false;
 
+  // As Metric's. A score that takes any also has `void Take(const Suffix&)`.
+  static constexpr int32_t kSuffixes = 0;
+
+  // A score that takes only some labels has `Accepts` and `kAccepted`, as a RowLoss does.
+
   static double Finish(double mean) { return mean; }
 };
 
@@ -32,12 +37,18 @@ class RowMetric final : public Metric {
  public:
   using Options = Score;
   static constexpr bool kHigherIsBetter = Score::kHigherIsBetter;
+  static constexpr int32_t kSuffixes = Score::kSuffixes;
 
-  RowMetric(Context context, const Score& score)
-      : context_(context), score_(score), predictions_(context) {}
+  RowMetric(Context context, const Score& score, [[maybe_unused]] const Suffix& suffix = {})
+      : context_(context), score_(score), predictions_(context) {
+    if constexpr (kSuffixes != 0) score_.Take(suffix);
+  }
 
   double Evaluate(const Rows& rows) override {
     RequireRows(context_, rows, Score::kLabels);
+    if constexpr (requires { Score::kAccepted; }) {
+      RequireLabels(context_, rows, Accepts{score_}, Score::kAccepted);
+    }
     const View<const float> labels = rows.labels;
     const View<const float> predictions = Predictions(context_, rows, predictions_);
     double sum = 0;
@@ -48,7 +59,13 @@ class RowMetric final : public Metric {
     return score_.Finish(sum / TotalWeight(context_, rows) / labels.columns());
   }
 
-  // One target's weighted scores. It is public for the kernel's sake.
+  // These two are public for the kernels' sake.
+  struct Accepts {
+    Score score;
+    GRAFT_HD bool operator()(float label) const { return score.Accepts(label); }
+  };
+
+  // One target's weighted scores.
   struct Term {
     Score score;
     View<const float> predictions;

@@ -15,6 +15,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "graft/objective.h"
 #include "graft/sdk/launch.h"
@@ -29,6 +30,32 @@ struct Derivatives {
   float hessian;
 };
 
+// Minus the weighted sum of the rows' gradients over that of their Hessians, or 0 if that is 0.
+template <class Weight, class Slopes>
+double NewtonStep(Context context, int64_t rows, const Weight& weight, const Slopes& slopes) {
+  const double descent = Sum(context, rows, [=] GRAFT_HD(int64_t row) {
+    return double{weight(row)} * -slopes(row).gradient;
+  });
+  const double curvature = Sum(context, rows, [=] GRAFT_HD(int64_t row) {
+    return double{weight(row)} * slopes(row).hessian;
+  });
+  return curvature > 0 ? descent / curvature : 0;
+}
+
+// Writes one output's derivatives: slopes(row), times the row's weight.
+template <class Slopes>
+void WriteWeighted(Context context, const Rows& rows, const Gradients& out, int64_t output,
+                   const Slopes& slopes) {
+  const Weights weights(rows);
+  float* gradients = View<float>(out.gradients).Column(output);
+  float* hessians = View<float>(out.hessians).Column(output);
+  ForEach(context, RowCount(rows), [=] GRAFT_HD(int64_t row) {
+    const Derivatives derivatives = slopes(row);
+    gradients[row] = derivatives.gradient * weights(row);
+    hessians[row] = derivatives.hessian * weights(row);
+  });
+}
+
 // The defaults. A loss replaces one by declaring its own.
 struct RowLoss {
   static constexpr ObjectiveTraits kTraits{};
@@ -38,8 +65,12 @@ struct RowLoss {
   // A label that this refuses is an error: "... but labels must be " and kAccepted.
   GRAFT_HD static bool Accepts(float /*label*/) { return true; }
   static constexpr const char* kAccepted = "within the range of the loss";
-  // A probability under the logistic link, and else a margin.
+  // A prediction under the links logistic and exp, and else a margin.
   static float StartScore(float mean_label) { return mean_label; }
+  // If set, StartScore is given one Newton step from a margin of 0, and not the mean label.
+  static constexpr bool kStartsWithStep = false;
+  // For a metric that depends on the parameters. Empty leaves that of kTraits.
+  static std::string DefaultMetric() { return {}; }
 };
 
 template <class T>
@@ -55,23 +86,28 @@ class RowObjective final : public Objective {
 
   RowObjective(Context context, const T& loss) : context_(context), loss_(loss) {}
 
+  ObjectiveShape Describe() override { return {.default_metric = loss_.DefaultMetric()}; }
+
   void Start(const Rows& rows, std::span<float> scores) override {
     RequireRows(context_, rows, kTraits.labels);
     const View<const float> targets = rows.labels;
     const Weights weights(rows);
     const T loss = loss_;
     RequireLabels(
-        context_, targets, [=] GRAFT_HD(float label) { return loss.Accepts(label); }, T::kAccepted);
+        context_, rows, [=] GRAFT_HD(float label) { return loss.Accepts(label); }, T::kAccepted);
     for (int64_t target = 0; target < targets.columns(); ++target) {
       const float* labels = targets.Column(target);
+      const auto slopes = [=] GRAFT_HD(int64_t row) {
+        return T::kStartsWithStep ? loss(0, labels[row]) : Derivatives{-labels[row], 1};
+      };
       const auto weight = [=] GRAFT_HD(int64_t row) {
         return double{weights(row)} * loss.Weight(labels[row]);
       };
-      const double total = Sum(context_, targets.rows(), weight);
-      if (total == 0) throw Error("no row has any weight: check the weights and scale_pos_weight");
-      const double sum = Sum(context_, targets.rows(),
-                             [=] GRAFT_HD(int64_t row) { return weight(row) * labels[row]; });
-      scores[target] = loss.StartScore(static_cast<float>(sum / total));
+      if (Sum(context_, targets.rows(), weight) == 0) {
+        throw Error("no row has any weight: check the weights and scale_pos_weight");
+      }
+      const double step = NewtonStep(context_, targets.rows(), weight, slopes);
+      scores[target] = loss.StartScore(static_cast<float>(step));
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <concepts>
 #include <cstdint>
 #include <string>
 
@@ -12,13 +13,15 @@
 
 namespace graft {
 
-// Each row's weight, which is 1 where the rows have none. It then reads the labels and masks them
+inline int64_t RowCount(const Rows& rows) { return View<const float>(rows.margins).rows(); }
+
+// Each row's weight, which is 1 where the rows have none. It then reads the margins and masks them
 // out, because a load that depends on a condition keeps a loop from vectorising.
 class Weights {
  public:
   explicit Weights(const Rows& rows) : values_(View<const float>(rows.weights).data()) {
     if (!View<const float>(rows.weights).empty()) return;
-    values_ = View<const float>(rows.labels).data();
+    values_ = View<const float>(rows.margins).data();
     kept_bits_ = 0;
     added_bits_ = BitCast<uint32_t>(1.0F);
   }
@@ -34,9 +37,16 @@ class Weights {
 };
 
 inline double TotalWeight(Context context, const Rows& rows) {
-  const int64_t count = View<const float>(rows.labels).rows();
+  const int64_t count = RowCount(rows);
   if (View<const float>(rows.weights).empty()) return static_cast<double>(count);
   return Sum(context, count, Weights(rows));
+}
+
+inline float WeightedMean(Context context, const Rows& rows, const float* values) {
+  const Weights weights(rows);
+  const double sum = Sum(context, RowCount(rows),
+                         [=] GRAFT_HD(int64_t row) { return double{weights(row)} * values[row]; });
+  return static_cast<float>(sum / TotalWeight(context, rows));
 }
 
 // Some rows of an array whose columns are contiguous, in a form that shows the compiler as much.
@@ -45,32 +55,70 @@ GRAFT_HD inline View<T> Batch(View<T> all, int64_t first, int64_t count) {
   return {all.data() + first, count, all.columns(), 1, all.column_stride(), all.device()};
 }
 
+// The shortest text that reads back as this number.
+template <std::floating_point T>
+std::string NumberText(T number) {
+  char text[32];
+  return {text, std::to_chars(text, text + sizeof text, number).ptr};
+}
+
+// Throws, as in "the label of row 7 is -1, but labels must be above 0". The number is the one that
+// the row has in the user's data.
+[[noreturn]] inline void RefuseRow(const Rows& rows, int64_t row, const std::string& field,
+                                   const std::string& value, const std::string& rule) {
+  const View<const int64_t> origins = rows.origins;
+  throw Error("the " + field + " of row " + std::to_string(origins.empty() ? row : origins(row)) +
+              " is " + value + ", but " + rule + " (rows count from 0)");
+}
+
 // Throws for the first row with a label that `accepts` refuses. `wanted` is as in "above 0".
 template <class Accepts>
-void RequireLabels(Context context, View<const float> labels, const Accepts& accepts,
+void RequireLabels(Context context, const Rows& rows, const Accepts& accepts,
                    const std::string& wanted) {
-  const int64_t targets = labels.columns();
-  Least first;  // of the cells, numbered row by row
-  for (int64_t target = 0; target < targets; ++target) {
+  const View<const float> labels = rows.labels;
+  int64_t first = Least::kNone;
+  const float* label = nullptr;
+  for (int64_t target = 0; target < labels.columns(); ++target) {
     const float* column = labels.Column(target);
-    first.Merge(Reduce<Least>(context, labels.rows(), [=] GRAFT_HD(int64_t row) {
-      return Least{accepts(column[row]) ? Least::kNone : row * targets + target};
-    }));
+    const int64_t found = FindFirst(context, Min(first, labels.rows()),
+                                    [=] GRAFT_HD(int64_t row) { return !accepts(column[row]); });
+    if (found == Least::kNone) continue;
+    first = found;
+    label = column + found;
   }
-  if (first.value == Least::kNone) return;
-  const int64_t row = first.value / targets;
-  float label = 0;
-  context.Copy(&label, &labels(row, first.value % targets), 1);
-  context.Wait();
-  char text[32];
-  char* end = std::to_chars(text, text + sizeof text, label).ptr;
-  throw Error("the label of row " + std::to_string(row) + " is " + std::string(text, end) +
-              ", but labels must be " + wanted + " (rows count from 0)");
+  if (label == nullptr) return;
+  RefuseRow(rows, first, "label", NumberText(Fetch(context, label)), "labels must be " + wanted);
+}
+
+GRAFT_HD inline bool IsWholeUpTo(float label, float last) {
+  return label == static_cast<float>(static_cast<int32_t>(Min(Max(0.0F, label), last)));
+}
+
+inline int64_t RequireTargets(const Rows& rows) {
+  const View<const float> labels = rows.labels;
+  if (labels.empty()) {
+    throw Error(
+        "this needs labels, but the rows have only bounds (give --label, or see "
+        "survival:aft and aft-nloglik)");
+  }
+  return labels.columns();
+}
+
+// The labels, for a loss that takes one a row and has this many outputs.
+inline const float* SingleLabels(const Rows& rows, int64_t outputs = 1) {
+  const int64_t targets = RequireTargets(rows);
+  const int64_t margins = View<const float>(rows.margins).columns();
+  if (targets != 1 || margins != outputs) {
+    throw Error("a row has " + std::to_string(targets) + " label(s) and " +
+                std::to_string(margins) + " output(s), but this takes one label and " +
+                std::to_string(outputs) + " output(s)");
+  }
+  return View<const float>(rows.labels).data();
 }
 
 // Throws unless the rows' shape and labels are of this kind.
 inline void RequireRows(Context context, const Rows& rows, Labels kind) {
-  const int64_t targets = View<const float>(rows.labels).columns();
+  const int64_t targets = RequireTargets(rows);
   const int64_t outputs = View<const float>(rows.margins).columns();
   if (kind == Labels::kClasses ? targets != 1 || outputs < 2 : targets != outputs) {
     throw Error("a row has " + std::to_string(targets) + " label(s) and " +
@@ -83,13 +131,11 @@ inline void RequireRows(Context context, const Rows& rows, Labels kind) {
   }
   if (kind == Labels::kBinary) {
     const auto is_binary = [] GRAFT_HD(float label) { return label >= 0 && label <= 1; };
-    RequireLabels(context, rows.labels, is_binary, "from 0 to 1");
+    RequireLabels(context, rows, is_binary, "from 0 to 1");
   } else if (kind == Labels::kClasses) {
     const auto last = static_cast<float>(outputs - 1);
-    const auto is_class = [=] GRAFT_HD(float label) {
-      return label == static_cast<float>(static_cast<int32_t>(Min(Max(0.0F, label), last)));
-    };
-    RequireLabels(context, rows.labels, is_class,
+    const auto is_class = [=] GRAFT_HD(float label) { return IsWholeUpTo(label, last); };
+    RequireLabels(context, rows, is_class,
                   "whole numbers from 0 to " + std::to_string(outputs - 1));
   }
 }
