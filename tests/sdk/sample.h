@@ -12,18 +12,25 @@
 
 namespace graft::test {
 
-// Labels and margins are listed column by column.
+// Labels, margins and bounds are listed column by column.
 struct Sample {
   std::vector<float> labels;
   std::vector<float> margins;
   std::vector<float> weights = {};
   int64_t targets = 1;
   Link link = Link::kIdentity;
+  std::vector<float> bounds = {};
+  std::vector<int64_t> groups = {};  // where each starts, and the end
+  std::vector<int64_t> origins = {};
 
-  int64_t rows() const { return std::ssize(labels) / targets; }
+  int64_t rows() const {
+    return labels.empty() ? std::ssize(bounds) / 2 : std::ssize(labels) / targets;
+  }
 
   Sample Weighted(std::vector<float> by) const {
-    return {labels, margins, std::move(by), targets, link};
+    Sample weighted = *this;
+    weighted.weights = std::move(by);
+    return weighted;
   }
 };
 
@@ -39,6 +46,21 @@ inline Sample RandomSample(int64_t outputs, int64_t rows = 70'001) {
     sample.weights.push_back(weight(random));
   }
   for (int64_t cell = 0; cell < rows * outputs; ++cell) sample.margins.push_back(margin(random));
+  return sample;
+}
+
+// Queries of these sizes, each with a weight, and grades below `grades`. Some margins tie.
+inline Sample RandomQueries(const std::vector<int64_t>& sizes, uint32_t grades) {
+  std::mt19937 random(grades);
+  Sample sample{.labels = {}, .margins = {}, .groups = {0}};
+  for (const int64_t size : sizes) {
+    for (int64_t row = 0; row < size; ++row) {
+      sample.labels.push_back(static_cast<float>(random() % grades));
+      sample.margins.push_back(static_cast<float>(random() % 400) / 100);
+    }
+    sample.weights.resize(sample.labels.size(), static_cast<float>(1 + random() % 4));
+    sample.groups.push_back(sample.rows());
+  }
   return sample;
 }
 
@@ -64,14 +86,17 @@ class SampleOn {
         labels_(runtime_.context(), sample.labels),
         weights_(runtime_.context(), sample.weights),
         margins_(runtime_.context(), sample.margins),
+        bounds_(runtime_.context(), sample.bounds),
+        groups_(runtime_.context(), sample.groups),
+        origins_(sample.origins),
         rows_{sizeof(Rows),
               ViewOf(labels_),
               ViewOf(weights_),
               ViewOf(margins_),
               static_cast<int32_t>(sample.link),
-              {},
-              {},
-              {}} {
+              ViewOf(bounds_),
+              View<const int64_t>(groups_.data(), groups_.size(), 1, runtime_.context().device()),
+              View<const int64_t>(origins_.data(), std::ssize(origins_))} {
     runtime_.context().Wait();
   }
 
@@ -81,11 +106,17 @@ class SampleOn {
     return scores;
   }
 
-  Slopes Differentiate(const std::string& objective, const Parameters& parameters = {}) const {
+  // Those of the last round. The margins stay as they are.
+  Slopes Differentiate(const std::string& name, const Parameters& parameters = {},
+                       int64_t rounds = 1) const {
     const Buffer<float> gradients(runtime_.context(), margins_.size());
     const Buffer<float> hessians(runtime_.context(), margins_.size());
-    runtime_.MakeObjective(objective, parameters)
-        ->Differentiate(rows_, 0, {ViewOf(gradients), ViewOf(hessians)});
+    const auto objective = runtime_.MakeObjective(name, parameters);
+    std::vector<float> scores(margins_.size() / count_);
+    objective->Start(rows_, scores);
+    for (int64_t round = 0; round < rounds; ++round) {
+      objective->Differentiate(rows_, round, {ViewOf(gradients), ViewOf(hessians)});
+    }
     return {gradients.Download(), hessians.Download()};
   }
 
@@ -105,6 +136,9 @@ class SampleOn {
   Buffer<float> labels_;
   Buffer<float> weights_;
   Buffer<float> margins_;
+  Buffer<float> bounds_;
+  Buffer<int64_t> groups_;
+  std::vector<int64_t> origins_;
   Rows rows_;
 };
 

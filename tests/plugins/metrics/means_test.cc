@@ -1,7 +1,7 @@
 #include <cmath>
+#include <numbers>
 
-#include "sdk/sample.h"
-#include "support/devices.h"
+#include "plugins/metrics/scores.h"
 #include "support/errors.h"
 
 namespace graft::test {
@@ -9,12 +9,7 @@ namespace {
 
 using std::log;
 
-class Metrics : public DeviceTest {
- protected:
-  static double Score(const char* metric, const Sample& sample) {
-    return SampleOn(device(), sample).Evaluate(metric);
-  }
-};
+using Metrics = MetricTest;
 GRAFT_ON_EACH_DEVICE(Metrics);
 
 const float kLn3 = log(3.0F);
@@ -96,23 +91,73 @@ TEST_P(Metrics, NameTheRowWhoseLabelTheyCannotScore) {
   }
 }
 
-void ExpectTheBitsOfOneCpuThread(const std::string& device, const Sample& weighted,
-                                 const std::vector<std::string>& metrics) {
-  for (const Sample& sample : {weighted, weighted.Weighted({})}) {
-    const SampleOn reference("cpu", sample, {.threads = 1});
-    for (const int threads : {2, 7}) {
-      const SampleOn rows(device, sample, {.threads = threads});
-      for (const std::string& metric : metrics) {
-        EXPECT_EQ(rows.Evaluate(metric), reference.Evaluate(metric)) << metric;
-      }
-    }
-  }
+TEST_P(Metrics, ErrorTakesAThreshold) {
+  EXPECT_DOUBLE_EQ(Score("error@0.2", kBinary), (0 + 0 + 0.75) / 3);
+  EXPECT_DOUBLE_EQ(Score("error@0.8", kBinary), (1 + 1 + 0.25) / 3);
+}
+
+TEST_P(Metrics, MeasureRelativeAndRobustErrors) {
+  const Sample weighted = kReal.Weighted(kWeights);
+  EXPECT_DOUBLE_EQ(Score("mape", weighted), (3 + 2 * 2) / 8.0);
+  EXPECT_DOUBLE_EQ(Score("mphe", weighted, {{"huber_slope", "4"}}),
+                   (4 + 32 * (std::sqrt(2) - 1)) / 8);
+  EXPECT_NEAR(Score("rmsle", {{0, 3}, {1, 3}, {1, 3}}), log(2) / 2, 1e-12);
+}
+
+TEST_P(Metrics, MeasureTheLikelihoodOfCountsAndAmounts) {
+  const Sample amounts{{2, 5.5}, {4, 1}, {1, 2}};
+  const auto mean = [](double first, double second) { return (first + 2 * second) / 3; };
+  EXPECT_NEAR(Score("poisson-nloglik", amounts),
+              mean(log(2) + 4 - 2 * log(4), std::lgamma(6.5) + 1), 1e-9);
+  EXPECT_NEAR(Score("gamma-nloglik", amounts), mean(0.5 + log(4), 5.5), 1e-9);
+  EXPECT_NEAR(Score("gamma-deviance", amounts), 2 * mean(log(2) - 0.5, 4.5 - log(5.5)), 1e-5);
+  EXPECT_NEAR(Score("tweedie-nloglik@1.5", amounts), mean(4 + 2, 2 + 11), 1e-9);
+  EXPECT_NEAR(Score("tweedie-nloglik@1", amounts), mean(4 - 2 * log(4), 1), 1e-9);
+  EXPECT_THAT([] { Score("gamma-deviance", {{1, 0}, {1, 1}}); }, FailsWith("row 1 is 0"));
+  EXPECT_THAT([&] { Score("tweedie-nloglik@3", amounts); }, FailsWith("from 1 to 2"));
+}
+
+// Once sorted, the errors are -1 and 2 in the first row, and 1 and 3 in the second.
+TEST_P(Metrics, AverageAsymmetricLossesOverTheLevels) {
+  const Sample two{{1, 0}, {3, 1, 0, 3}, {3, 1}, 1, Link::kSorted};
+  EXPECT_DOUBLE_EQ(Score("quantile", two, {{"quantile_alpha", "0.25,0.5"}}),
+                   (3 * (0.25 + 1) + 0.75 + 1.5) / 8);
+  EXPECT_DOUBLE_EQ(Score("expectile", two, {{"expectile_alpha", "0.25,0.5"}}),
+                   (3 * (0.25 + 2) + 0.75 + 4.5) / 8);
+  const Parameters one{{"quantile_alpha", "0.5"}};
+  EXPECT_THAT([&] { Score("quantile", two, one); }, FailsWith("2 output", "1 output"));
+}
+
+TEST_P(Metrics, CoxLossKeepsTiedAndCensoredRowsAtRisk) {
+  const Sample times{{2, -2, 5, -1}, {0, kLn3, 0, 9}, {}, 1, Link::kExp};
+  EXPECT_NEAR(Score("cox-nloglik", times), (log(5) + log(1)) / 2, 1e-6);
+  EXPECT_TRUE(std::isnan(Score("cox-nloglik", {{-1}, {0}})));
+}
+
+// Each predicts a time of 1.
+TEST_P(Metrics, ScoreCensoredTimes) {
+  const Sample times{
+      .labels = {}, .margins = {0, 0, 0}, .weights = kWeights, .bounds = {1, 3, 0, 1, INFINITY, 4}};
+  EXPECT_DOUBLE_EQ(Score("interval-regression-accuracy", times), 6.0 / 8);
+  EXPECT_NEAR(Score("aft-nloglik", times, {{"aft_loss_distribution", "logistic"}}),
+              -(log(0.25) + 2 * log(0.25) + 5 * log(0.8)) / 8, 1e-12);
+  const auto above = [](double time) { return std::erfc(log(time) / 0.25 / std::sqrt(2)) / 2; };
+  const double peak = 4 / std::sqrt(2 * std::numbers::pi);
+  EXPECT_NEAR(Score("aft-nloglik", times, {{"aft_loss_distribution_scale", "0.25"}}),
+              -(log(peak) + 2 * log(above(3)) + 5 * log(1 - above(4))) / 8, 1e-11);
 }
 
 TEST_P(Metrics, GiveTheBitsOfOneCpuThread) {
-  ExpectTheBitsOfOneCpuThread(device(), RandomSample(1),
-                              {"rmse", "mae", "logloss", "error", "auc"});
-  ExpectTheBitsOfOneCpuThread(device(), RandomSample(4), {"mlogloss", "merror", "auc"});
+  ExpectTheBitsOfOneCpuThread(RandomSample(1), {"rmse", "mae", "logloss", "error", "auc"});
+  ExpectTheBitsOfOneCpuThread(RandomSample(4), {"mlogloss", "merror", "auc"});
+  Sample amounts = RandomSample(1);
+  amounts.link = Link::kExp;
+  amounts.labels = amounts.weights;
+  ExpectTheBitsOfOneCpuThread(amounts,
+                              {"rmsle", "mape", "mphe", "poisson-nloglik", "gamma-nloglik",
+                               "gamma-deviance", "tweedie-nloglik@1.2", "quantile", "expectile",
+                               "cox-nloglik", "aft-nloglik", "interval-regression-accuracy"},
+                              {{"quantile_alpha", "0.3"}, {"expectile_alpha", "0.3"}});
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "sdk/sample.h"
+#include "plugins/objectives/slopes.h"
 #include "support/devices.h"
 #include "support/errors.h"
 
@@ -176,18 +176,7 @@ GRAFT_ON_EACH_DEVICE(EachObjective);
 TEST_P(EachObjective, GivesTheBitsOfOneCpuThread) {
   for (const auto& [name, outputs] :
        {std::pair{"reg:squarederror", 1}, {"binary:logistic", 1}, {"multi:softprob", 5}}) {
-    const Sample weighted = RandomSample(outputs);
-    for (const Sample& sample : {weighted, weighted.Weighted({})}) {
-      const SampleOn reference("cpu", sample, {.threads = 1});
-      const Slopes expected = reference.Differentiate(name);
-      for (const int threads : {2, 7}) {
-        const SampleOn rows(device(), sample, {.threads = threads});
-        const Slopes slopes = rows.Differentiate(name);
-        EXPECT_EQ(Bits(rows.Start(name)), Bits(reference.Start(name))) << name;
-        EXPECT_EQ(Bits(slopes.gradients), Bits(expected.gradients)) << name;
-        EXPECT_EQ(Bits(slopes.hessians), Bits(expected.hessians)) << name;
-      }
-    }
+    ExpectTheSlopesOfOneCpuThread(device(), RandomSample(outputs), name);
   }
 }
 

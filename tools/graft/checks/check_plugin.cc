@@ -1,6 +1,8 @@
 // `graft check-plugin`. Only child processes load the file.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <set>
 #include <sstream>
@@ -33,6 +35,25 @@ void RequireDeclared(const Parameters& given, const std::vector<Component>& comp
       throw Error(
           fmt::format("it has no parameter \"{}\", only [{}]", name, fmt::join(known, ", ")));
   }
+}
+
+// A bounded list of numbers, such as quantile_alpha, has no default, so one that is not given is
+// made up: three numbers for an objective, and one for the single output that a metric is tried on.
+Parameters WithLists(Parameters given, const Component& component) {
+  for (const GraftParameter& list : std::span(component.parameters, component.parameter_count)) {
+    const double quarter = (list.maximum - list.minimum) / 4;
+    const std::set<std::string> names = NamesOf({&list, 1});
+    const auto is_it = [&](const auto& item) { return names.contains(item.first); };
+    if (list.type != GRAFT_REALS || !std::isfinite(quarter) || std::ranges::any_of(given, is_it))
+      continue;
+    const double low = list.minimum + quarter;
+    if (component.interface_id == GRAFT_OBJECTIVE) {
+      given.emplace_back(list.name, fmt::format("{},{},{}", low, low + quarter, low + 2 * quarter));
+    } else if (component.interface_id == GRAFT_METRIC) {
+      given.emplace_back(list.name, fmt::format("{}", low));
+    }
+  }
+  return given;
 }
 
 // A line for each component: its interface's number and its name.
@@ -71,9 +92,11 @@ void CheckPlugin(const Arguments& arguments) {
   for (size_t index = 0; std::getline(contents >> interface_id >> std::ws, name); ++index) {
     Print(fmt::format("{} {}\n", InterfaceName(interface_id), name));
     for (const Step& step : StepsFor(interface_id)) {
-      if (!report.Check(step.name,
-                        [&] { return step.probe({load()[index], arguments.parameters, host}); }))
-        break;
+      const auto probe = [&] {
+        const Component component = load()[index];
+        return step.probe({component, WithLists(arguments.parameters, component), host});
+      };
+      if (!report.Check(step.name, probe)) break;
     }
   }
   report.Finish();

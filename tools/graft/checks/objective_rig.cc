@@ -12,9 +12,10 @@ namespace {
 
 constexpr int kClasses = 3;
 
-std::vector<LabelRange> RangesFor(Labels labels) {
+std::vector<LabelRange> RangesFor(Labels labels, bool grouped) {
   if (labels == Labels::kBinary) return {kTwoClasses};
   if (labels == Labels::kClasses) return {{0, kClasses - 1, true}};
+  if (grouped) return {{0, 4, true}, kTwoClasses};
   return {{-3, 3}, {0.25F, 4}, {0.05F, 0.95F}, {1, 4, true}, kTwoClasses};
 }
 
@@ -32,26 +33,40 @@ ObjectiveRig::ObjectiveRig(const Subject& subject, int threads)
       table_(Widen(static_cast<const GraftObjectiveTable*>(subject.component.table))),
       labels_(runtime_.context()),
       weights_(runtime_.context()),
+      groups_(runtime_.context()),
       device_margins_(runtime_.context()) {
   std::optional<std::string> refusal;
-  for (const LabelRange& range : RangesFor(Labels{table_.labels})) {
-    objective_ = runtime_.MakeObjective(subject.component.name, subject.parameters);
-    try {
-      Start(range);
-      return;
-    } catch (const Error& error) {
-      if (!refusal) refusal = error.what();
+  for (const bool in_groups : {false, true}) {
+    if (in_groups) Group();
+    for (const LabelRange& range : RangesFor(Labels{table_.labels}, in_groups)) {
+      objective_ = runtime_.MakeObjective(subject.component.name, subject.parameters);
+      try {
+        Start(range);
+        return;
+      } catch (const Error& error) {
+        if (!refusal) refusal = error.what();
+      }
     }
   }
   throw Error("it starts on none of the labels tried: " + *refusal);
 }
 
+void ObjectiveRig::Group() {
+  std::vector<int64_t> starts;
+  for (int64_t row = 0; row <= kRows; row += kQueryRows) starts.push_back(row);
+  groups_.Upload(starts);
+}
+
 void ObjectiveRig::Start(const LabelRange& range) {
-  const int64_t outputs = table_.labels == GRAFT_LABELS_CLASSES ? kClasses : 1;
+  int64_t outputs = objective_->Describe().outputs;
+  if (outputs == 0) outputs = table_.labels == GRAFT_LABELS_CLASSES ? kClasses : 1;
   std::mt19937 random;
   range_ = range;
   labels_.Upload(Draw(kRows, range, random));
-  weights_.Upload(Draw(kRows, {0.5F, 2}, random));
+  std::vector<float> weights = Draw(kRows, {0.5F, 2}, random);
+  for (int64_t row = 0; grouped() && row < kRows; ++row)
+    weights[row] = weights[row - row % kQueryRows];
+  weights_.Upload(weights);
   // A margin that is itself the prediction keeps the labels' sign, where the loss is defined.
   const bool predicts = table_.link == GRAFT_LINK_IDENTITY && table_.labels == GRAFT_LABELS_REAL;
   margins_ = Draw(kRows * outputs,
@@ -106,7 +121,7 @@ Rows ObjectiveRig::RowsAt(const std::vector<float>& margins) {
           ViewOf(device_margins_),
           table_.link,
           {},
-          {},
+          View<const int64_t>(groups_.data(), groups_.size(), 1, runtime_.context().device()),
           {}};
 }
 

@@ -20,11 +20,14 @@ class ObjectiveRig {
     std::vector<float> hessians;
   };
 
-  // Tries wider ranges of labels first, and keeps the first that the objective accepts.
+  // Tries wider ranges of labels first, and keeps the first that the objective accepts. If there is
+  // none, it tries rows in groups.
   explicit ObjectiveRig(const Subject& subject, int threads = 0);
 
   const GraftObjectiveTable& table() const { return table_; }
   const LabelRange& range() const { return range_; }
+  bool grouped() const { return groups_.size() > 0; }
+  std::vector<float> labels() const { return labels_.Download(); }
   const std::vector<float>& start_scores() const { return start_scores_; }
   const std::vector<float>& margins() const { return margins_; }
 
@@ -38,6 +41,7 @@ class ObjectiveRig {
   std::string LabelHint() const;
 
  private:
+  void Group();
   void Start(const LabelRange& range);
   View<float> ViewOf(const Buffer<float>& buffer) const;
   Buffer<float> Unwritten(int64_t count) const;
@@ -51,6 +55,7 @@ class ObjectiveRig {
   std::vector<float> margins_;
   Buffer<float> labels_;
   Buffer<float> weights_;
+  Buffer<int64_t> groups_;
   Buffer<float> device_margins_;
 };
 

@@ -1,8 +1,10 @@
-// What is checked of an objective. A row's loss must depend on its own margins alone.
+// What is checked of an objective. If it gives a loss, or does not declare its Hessian a surrogate,
+// a row's derivatives must depend on its own margins alone.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "checks/differences.h"
 #include "checks/objective_rig.h"
@@ -94,14 +96,39 @@ std::string RequireDerivative(ObjectiveRig& rig, int order) {
   return fmt::format("it matches finite differences of the {}", of);
 }
 
+// Along a step in which neighbouring rows move opposite ways, since a loss that compares rows does
+// not notice all moving together.
+double Curvature(ObjectiveRig& rig) {
+  constexpr float kStep = 0x1p-6F;
+  const auto slope_at = [&](float step) {
+    std::vector<float> margins = rig.margins();
+    for (int64_t row = 0; row < kRows; ++row) margins[row] += row % 2 == 0 ? step : -step;
+    const std::vector<float> gradients = rig.Differentiate(margins).gradients;
+    double slope = 0;
+    for (int64_t row = 0; row < kRows; ++row)
+      slope += row % 2 == 0 ? gradients[row] : -gradients[row];
+    return slope;
+  };
+  return slope_at(kStep) - slope_at(-kStep);
+}
+
+// A ranking's gradients jump as rows change places, so differences say little about them.
+void RequireBetterRowsRise(ObjectiveRig& rig) {
+  const std::vector<float> labels = rig.labels();
+  const std::vector<float> gradients = rig.Differentiate(rig.margins()).gradients;
+  const double mean = std::accumulate(labels.begin(), labels.end(), 0.0) / kRows;
+  double covariance = 0;
+  for (int64_t row = 0; row < kRows; ++row) covariance += (labels[row] - mean) * gradients[row];
+  if (covariance > 0)
+    throw Error("the gradient has the wrong sign: it lowers the rows with higher labels");
+}
+
 std::string CheckGradient(const Subject& subject) {
   ObjectiveRig rig(subject);
   const std::string seen = rig.table().loss != nullptr ? RequireDerivative(rig, 1) : "";
-  // Any loss with a minimum curves upward on the whole, and a likelihood does not.
-  const Differences measured = Measure(rig, 1, 0);
-  double curvature = 0;
-  for (int64_t row = 0; row < kRows; ++row) curvature += measured.Slope(row);
-  if (curvature < 0) {
+  if (rig.grouped()) {
+    RequireBetterRowsRise(rig);
+  } else if (Curvature(rig) < 0) {  // A loss with a minimum curves up, and a likelihood down.
     throw Error(fmt::format(
         "the gradient has the wrong sign: it falls as the margin rises{}",
         seen.empty() ? rig.LabelHint() : ", and so the loss has too" + rig.LabelHint()));
@@ -125,7 +152,7 @@ std::string CheckHessian(const Subject& subject) {
 
 std::string CheckTraining(const Subject& subject) {
   const ObjectiveRig rig(subject);
-  const Shape shape{.labels = rig.range(), .weighted = true};
+  const Shape shape{.labels = rig.range(), .weighted = true, .grouped = rig.grouped()};
   const Parameters use{{"objective", subject.component.name}};
   try {
     if (subject.Train(shape, use).model.trees.front().nodes() == 1) {

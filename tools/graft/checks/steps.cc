@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <tuple>
 
 #include "checks/report.h"
 #include "checks/subject.h"
@@ -39,12 +40,15 @@ std::string CheckConfiguration(const Subject& subject) {
 }
 
 std::string CheckMetric(const Subject& subject) {
-  const std::pair<const char*, LabelRange> kTasks[] = {{"binary:logistic", kTwoClasses},
-                                                       {"reg:squarederror", {1, 5}},
-                                                       {"multi:softprob", {0, 2, true}}};
+  const std::tuple<const char*, LabelRange, bool> kTasks[] = {
+      {"binary:logistic", kTwoClasses, false},
+      {"reg:squarederror", {1, 5}, false},
+      {"multi:softprob", {0, 2, true}, false},
+      {"rank:ndcg", kTwoClasses, true}};
   std::string refusals;
-  for (const auto& [objective, labels] : kTasks) {
-    const Shape shape{.rows = 50'000, .columns = 4, .labels = labels, .weighted = true};
+  for (const auto& [objective, labels, grouped] : kTasks) {
+    const Shape shape{
+        .rows = 50'000, .columns = 4, .labels = labels, .weighted = true, .grouped = grouped};
     const Parameters use{{"objective", objective}, {"eval_metric", subject.component.name}};
     double score = 0;
     try {

@@ -27,6 +27,7 @@ class Table {
   Dataset Data() const {
     RowInfo rows{.labels = {labels_.data(), shape_.rows}};
     if (shape_.weighted) rows.weights = {weights_.data(), shape_.rows};
+    if (shape_.grouped) rows.queries = {queries_.data(), shape_.rows};
     if (shape_.sparse)
       return Dataset::Csr(offsets_, indices_, values_, shape_.columns, rows, columns_);
     return Dataset::Dense({values_.data(), shape_.rows, shape_.columns}, rows, columns_);
@@ -51,7 +52,10 @@ class Table {
     }
     offsets_.push_back(std::ssize(values_));
     labels_.push_back(shape_.labels.At(0.5F + std::tanh(signal / 3) / 2.001F));
-    weights_.push_back(0.1F + 3 * Draw());
+    const int64_t row = std::ssize(queries_);
+    queries_.push_back(row / kQueryRows);
+    weights_.push_back(shape_.grouped && row % kQueryRows > 0 ? weights_.back()
+                                                              : 0.1F + 3 * Draw());
   }
 
   Shape shape_;
@@ -62,6 +66,7 @@ class Table {
   std::vector<int64_t> offsets_ = {0};
   std::vector<float> labels_;
   std::vector<float> weights_;
+  std::vector<int64_t> queries_;
 };
 
 Parameters ForPrediction(Parameters parameters) {

@@ -21,6 +21,7 @@ struct LabelRange {
 };
 
 inline constexpr LabelRange kTwoClasses{0, 1, true};
+inline constexpr int64_t kQueryRows = 50;
 
 struct Shape {
   int64_t rows = 20'000;
@@ -30,6 +31,7 @@ struct Shape {
   float missing = 0;       // the share of the cells
   bool sparse = false;     // CSR, which leaves the missing cells out
   bool weighted = false;
+  bool grouped = false;  // in queries of kQueryRows, each with one weight
 };
 
 struct Trial {
