@@ -155,7 +155,8 @@ std::string CheckTraining(const Subject& subject) {
   const Shape shape{.labels = rig.range(), .weighted = true, .grouped = rig.grouped()};
   const Parameters use{{"objective", subject.component.name}};
   try {
-    if (subject.Train(shape, use).model.trees.front().nodes() == 1) {
+    const auto splits = [](const Tree& tree) { return tree.nodes() > 1; };
+    if (std::ranges::none_of(subject.Train(shape, use).model.trees, splits)) {
       throw Error("no tree splits: the Hessian must be positive, if need be as a surrogate");
     }
   } catch (const Error& error) {

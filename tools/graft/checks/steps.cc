@@ -57,9 +57,8 @@ std::string CheckMetric(const Subject& subject) {
       refusals += fmt::format("; under {}: {}", objective, error.what());
       continue;
     }
-    if (!std::isfinite(score))
-      throw Error(fmt::format("under {} the score is {}", objective, score));
-    return subject.RequireCpuBytes(shape, use);
+    if (std::isfinite(score)) return subject.RequireCpuBytes(shape, use);
+    refusals += fmt::format("; under {} the score is {}", objective, score);
   }
   throw Error("it scores nothing" + refusals);
 }
