@@ -26,7 +26,7 @@ TEST_F(CheckPlugin, PassesTheBuiltIns) {
   for (const char* file : {"objectives.cpu.so", "metrics.cpu.so", "backend.cpu.so", "text.so"}) {
     const std::string report =
         Output("check-plugin " + ForShell(BuildDirectory() / "lib" / "plugins" / file));
-    EXPECT_THAT(report, HasSubstr("checks passed.")) << report;
+    EXPECT_THAT(report, HasSubstr("checks passed")) << report;
   }
 }
 
