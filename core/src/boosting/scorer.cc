@@ -11,21 +11,16 @@
 #include "model/check_tree.h"
 #include "model/weighted_trees.h"
 #include "parameters/names.h"
-#include "runtime/instance.h"
 
 namespace graft {
 namespace {
 
 // The model's own parameters stand in for those that the caller leaves out.
-Parameters WithRecorded(Parameters given, const Model& model, Declared declared) {
-  for (const auto& recorded : model.parameters) {
-    const auto same_name = [&](const auto& item) { return item.first == recorded.first; };
-    if (IsRecorded(recorded.first) && Declares(declared, recorded.first) &&
-        std::ranges::none_of(given, same_name)) {
-      given.push_back(recorded);
-    }
-  }
-  return given;
+Parameters WithRecorded(const Parameters& given, const Model& model,
+                        const std::vector<Declared>& lists) {
+  Parameters recorded = model.parameters;
+  std::erase_if(recorded, [](const auto& item) { return !IsRecorded(item.first); });
+  return WithDefaults(given, recorded, lists);
 }
 
 }  // namespace
@@ -36,7 +31,7 @@ class Scorer::State {
       : model_(model),
         given_(given),
         options_(
-            ReadOptions<PredictionOptions>(WithRecorded(given, model, PredictionParameters()))),
+            ReadOptions<PredictionOptions>(WithRecorded(given, model, {PredictionParameters()}))),
         runtime_(options_.device, options_.Apply(host)),
         context_(runtime_.context()),
         predictor_(runtime_.MakePredictor(options_.predictor, given)) {
@@ -124,19 +119,15 @@ class Scorer::State {
 
   Metrics MakeMetrics() const {
     const std::string names = options_.eval_metric.empty() ? DefaultMetric() : options_.eval_metric;
-    Parameters parameters = given_;
+    std::vector<Declared> lists;
     for (const std::string& name : SplitList(names)) {
-      parameters = WithRecorded(parameters, model_, DeclaredBy(runtime_.Find(GRAFT_METRIC, name)));
+      lists.push_back(DeclaredBy(runtime_.Find(GRAFT_METRIC, name)));
     }
-    return {runtime_, names, parameters};
+    return {runtime_, names, WithRecorded(given_, model_, lists)};
   }
 
   std::string DefaultMetric() const {
-    std::string name =
-        runtime_.MakeObjective(model_.objective, model_.parameters)->Describe().default_metric;
-    if (!name.empty()) return name;
-    return TableOf<GraftObjectiveTable>(runtime_.Find(GRAFT_OBJECTIVE, model_.objective))
-        .default_metric;
+    return runtime_.MakeObjective(model_.objective, model_.parameters)->Describe().default_metric;
   }
 
   // Any metric may turn out to be used: serving must not need the objective that would say which.

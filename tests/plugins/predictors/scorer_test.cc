@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <vector>
 
 #include "graft/page_view.h"
@@ -139,6 +140,33 @@ TEST_P(Scorers, EvaluateEachRoundAsTheModelSoFar) {
 
   served.model.round_offsets = {0, 7};
   EXPECT_THAT([&] { Make(served.model).EvaluateEachRound(data); }, FailsWith("offsets", "6 trees"));
+}
+
+TEST_P(Scorers, GiveMetricsTheModelsParametersUnlessGivenOthers) {
+  Served served({.rows = 1, .trees = 0});
+  served.model.base_scores = {1};
+  served.model.objective = "reg:quantileerror";
+  served.model.parameters = {{"quantile_alpha", "0.25"}};
+  const float label = 9;
+  const Dataset data = served.Data({.labels = {&label, 1}});
+  EXPECT_DOUBLE_EQ(Make(served.model).Evaluate(data).at(0).value, 0.25 * 8);
+
+  std::string log;
+  const Scorer other(served.model, {{"device", device()}, {"quantile_alpha", "0.75"}},
+                     {.log = [&](auto /*level*/, std::string_view text) { log += text; }});
+  EXPECT_EQ(log, "");
+  EXPECT_DOUBLE_EQ(other.Evaluate(data).at(0).value, 0.75 * 8);
+}
+
+TEST_P(Scorers, TakeTheDefaultMetricThatTheObjectivesParametersChoose) {
+  Served served({.rows = 1, .trees = 0});
+  served.model.base_scores = {1};
+  served.model.objective = "reg:tweedie";
+  served.model.link = Link::kExp;
+  served.model.parameters = {{"tweedie_variance_power", "1.25"}};
+  const float label = 9;
+  EXPECT_EQ(Make(served.model).Evaluate(served.Data({.labels = {&label, 1}})).at(0).metric,
+            "tweedie-nloglik@1.25");
 }
 
 }  // namespace
