@@ -4,6 +4,7 @@ find_package(Graft REQUIRED)
 
 # One source each, for every device.
 graft_add_plugin(focal SOURCES focal.cc)
+graft_add_plugin(listnet SOURCES listnet.cc)
 graft_add_plugin(within SOURCES within.cc)
 
 # For the CPU alone. The objective still serves a GPU, more slowly.

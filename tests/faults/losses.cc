@@ -1,6 +1,8 @@
 // Losses as people write them, right and wrong, for `graft check-plugin` to tell apart.
 #include <cmath>
+#include <optional>
 
+#include "graft/sdk/groups.h"
 #include "graft/sdk/plugin.h"
 #include "graft/sdk/row_objective.h"
 
@@ -51,6 +53,31 @@ struct Flat : RowLoss {
   }
 };
 
+// It means to raise the rows whose labels are above their query's first.
+class UpsideDownRanking final : public Objective {
+ public:
+  static constexpr ObjectiveTraits kTraits{.surrogate_hessian = true};
+
+  explicit UpsideDownRanking(Context context) : context_(context) {}
+
+  void Start(const Rows& rows, std::span<float> scores) override {
+    groups_.emplace(context_, rows);
+    scores[0] = 0;
+  }
+
+  void Differentiate(const Rows& rows, int64_t /*round*/, const Gradients& out) override {
+    const float* labels = SingleLabels(rows);
+    const GroupsView queries = groups_.value().view();
+    WriteWeighted(context_, rows, out, 0, [=](int64_t row) {
+      return Derivatives{labels[row] - labels[queries.Around(row).begin], 1};
+    });
+  }
+
+ private:
+  Context context_;
+  std::optional<Groups> groups_;
+};
+
 }  // namespace graft::test
 
 GRAFT_PLUGIN(plugin) {
@@ -62,4 +89,5 @@ GRAFT_PLUGIN(plugin) {
   plugin.Add<RowObjective<Huber<-1>>>({.name = "wrong_tail"});
   plugin.Add<RowObjective<Likelihood>>({.name = "likelihood"});
   plugin.Add<RowObjective<Flat>>({.name = "flat"});
+  plugin.Add<UpsideDownRanking>({.name = "upside_down"});
 }

@@ -63,6 +63,7 @@ TEST_F(CheckPlugin, TellsRealLossesFromTheirUsualMistakes) {
   EXPECT_THAT(reports["wrong_tail"], HasSubstr("the gradient has the wrong sign"));
   EXPECT_THAT(reports["likelihood"], HasSubstr("the gradient has the wrong sign"));
   EXPECT_THAT(reports["flat"], HasSubstr("no tree splits"));
+  EXPECT_THAT(reports["upside_down"], HasSubstr("it lowers the rows with higher labels"));
 }
 
 TEST_F(CheckPlugin, ReportsANaN) {

@@ -68,8 +68,12 @@ class SampledPairs {
             query.begin + (Draw(Derive(key, draw), static_cast<uint32_t>(index)) * choices >> 32);
         if (choice >= same.begin) choice += same.size();
         const uint32_t other = places[by_label[static_cast<int64_t>(choice)]];
-        pull.Merge(Rule::Between(rule.documents[own], rule.documents[other], by_distance));
-        const Pull back = Rule::Between(rule.documents[other], rule.documents[own], by_distance);
+        const Document& a = rule.documents[own];
+        const Document& b = rule.documents[other];
+        const Pull forth = Rule::Between(a, b, by_distance);
+        const Pull back = Rule::kHasCosts ? Rule::Between(b, a, by_distance)
+                                          : Pull{-forth.gradient, forth.hessian};
+        pull.Merge(forth);
         add(drawn[other].gradient, back.gradient);
         add(drawn[other].hessian, back.hessian);
         add(drawn[other].click_cost, back.click_cost);

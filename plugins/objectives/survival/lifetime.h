@@ -54,30 +54,34 @@ struct Lifetime {
 
   // The density of an exact time, or the chance of an interval.
   GRAFT_HD double Likelihood(double margin, double lower, double upper) const {
-    const NoiseAt end = At(margin, upper);
-    return lower == upper ? end.density / (scale * upper) : Between(At(margin, lower), end);
+    if (lower == upper) return At(margin, upper).density / (scale * upper);
+    return Between(At(margin, lower), At(margin, upper));
   }
 
-  // Of -ln Likelihood, and limited so that one wild time cannot rule a leaf.
+  // Of -ln Likelihood.
   GRAFT_HD Derivatives Slopes(double margin, double lower, double upper) const {
-    constexpr double kLimit = 15;
-    constexpr double kLeastHessian = 1e-16;
+    if (lower == upper) return Exact(At(margin, upper));
+    const NoiseAt start = At(margin, lower);
     const NoiseAt end = At(margin, upper);
-    const NoiseAt start = lower == upper ? end : At(margin, lower);
+    const double chance = Between(start, end);
     // An interval with next to no chance acts as an exact time at its nearer end.
-    const NoiseAt& nearer = start.below > start.above ? start : end;
-    double gradient = -nearer.slope;
-    double hessian = nearer.curvature;
-    if (const double chance = Between(start, end); chance > kLeastLikelihood) {
-      gradient = (end.density - start.density) / chance;
-      hessian =
-          gradient * gradient + (end.density * end.slope - start.density * start.slope) / chance;
-    }
-    return {static_cast<float>(Min(Max(gradient / scale, -kLimit), kLimit)),
-            static_cast<float>(Min(Max(hessian / (scale * scale), kLeastHessian), kLimit))};
+    if (chance <= kLeastLikelihood) return Exact(start.below > start.above ? start : end);
+    const double slope = (start.density - end.density) / chance;
+    const double bend = (end.density * end.slope - start.density * start.slope) / chance;
+    return ByMargin(slope, slope * slope + bend);
   }
 
  private:
+  // From derivatives by the noise. They are limited, so that one wild time cannot rule a leaf.
+  GRAFT_HD Derivatives ByMargin(double slope, double curvature) const {
+    constexpr double kLimit = 15;
+    constexpr double kLeastHessian = 1e-16;
+    return {static_cast<float>(Min(Max(-slope / scale, -kLimit), kLimit)),
+            static_cast<float>(Min(Max(curvature / (scale * scale), kLeastHessian), kLimit))};
+  }
+
+  GRAFT_HD Derivatives Exact(const NoiseAt& at) const { return ByMargin(at.slope, at.curvature); }
+
   GRAFT_HD NoiseAt At(double margin, double time) const {
     return Evaluate(noise, (Log(Max(time, 0.0)) - margin) / scale);
   }

@@ -113,7 +113,7 @@ double Curvature(ObjectiveRig& rig) {
 }
 
 // A ranking's gradients jump as rows change places, so differences say little about them.
-void RequireBetterRowsRise(ObjectiveRig& rig) {
+std::string RequireBetterRowsRise(ObjectiveRig& rig) {
   const std::vector<float> labels = rig.labels();
   const std::vector<float> gradients = rig.Differentiate(rig.margins()).gradients;
   const double mean = std::accumulate(labels.begin(), labels.end(), 0.0) / kRows;
@@ -121,14 +121,15 @@ void RequireBetterRowsRise(ObjectiveRig& rig) {
   for (int64_t row = 0; row < kRows; ++row) covariance += (labels[row] - mean) * gradients[row];
   if (covariance > 0)
     throw Error("the gradient has the wrong sign: it lowers the rows with higher labels");
+  return "it raises the rows with higher labels";
 }
 
 std::string CheckGradient(const Subject& subject) {
   ObjectiveRig rig(subject);
+  if (rig.grouped()) return RequireBetterRowsRise(rig);
   const std::string seen = rig.table().loss != nullptr ? RequireDerivative(rig, 1) : "";
-  if (rig.grouped()) {
-    RequireBetterRowsRise(rig);
-  } else if (Curvature(rig) < 0) {  // A loss with a minimum curves up, and a likelihood down.
+  // Any loss with a minimum curves upward on the whole, and a likelihood does not.
+  if (Curvature(rig) < 0) {
     throw Error(fmt::format(
         "the gradient has the wrong sign: it falls as the margin rises{}",
         seen.empty() ? rig.LabelHint() : ", and so the loss has too" + rig.LabelHint()));
