@@ -11,8 +11,9 @@ using Help = CommandTest;
 
 TEST_F(Help, CoversEveryCommand) {
   const std::string overview = Output("--help");
-  for (const std::string command : {"train", "predict", "eval", "plugins", "devices",
-                                    "check-device", "new-plugin", "check-plugin"}) {
+  for (const std::string command :
+       {"train", "cv", "predict", "eval", "inspect", "export", "report", "parameters", "plugins",
+        "devices", "check-device", "new-plugin", "check-plugin"}) {
     ExpectHolds(overview, {"\n  " + command + " "});
     ExpectHolds(Output(command + " --help"), {"graft " + command, "--threads", "--plugin-dir"});
   }
@@ -52,13 +53,14 @@ TEST_F(Mistake, InTheCommandLineIsNamed) {
   ExpectError("devices all", {"\"all\""});
   ExpectError("train --label y --model model.json", {"data file"});
   ExpectError("train train.csv --label y", {"--model", "graft train --help"});
-  ExpectError("predict train.csv --model model.json --rounds 3", {"--rounds"});
+  ExpectError("predict train.csv --model model.json --valid train.csv", {"--valid"});
   ExpectError(train_ + "--round 3", {"--round"});
   ExpectError(train_ + "--rounds many", {"--rounds", "many"});
   ExpectError(train_ + "--rounds -1", {"--rounds", "-1"});
   ExpectError(train_ + "--threads -2", {"--threads", "-2"});
   ExpectError(train_ + "--early-stop 0 --valid train.csv", {"--early-stop"});
-  ExpectError(train_ + "--early-stop 5", {"validation"});
+  ExpectError(train_ + "--early-stop 5", {"too few", "validation"});
+  ExpectError(train_ + "--hold-out 1", {"--hold-out"});
   ExpectError(train_ + "--plugin-dir nowhere", {"--plugin-dir nowhere"});
   ExpectError(train_ + "--format parquet", {"parquet", "csv"});
   ExpectError(train_ + "max_depth 3", {"max_depth", "name=value"});

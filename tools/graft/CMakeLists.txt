@@ -12,6 +12,11 @@ foreach(path IN LISTS scaffold)
 endforeach()
 file(CONFIGURE OUTPUT scaffold.inc CONTENT "@items@" @ONLY)
 
+# And `graft report` its style sheet.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/style.css)
+file(READ report/style.css text)
+file(CONFIGURE OUTPUT style.inc CONTENT "R\"css(@text@)css\"" @ONLY)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(graft_command ${sources})
 add_executable(Graft::command ALIAS graft_command)

@@ -6,7 +6,6 @@
 #include <boost/program_options.hpp>
 #include <filesystem>
 #include <memory>
-#include <set>
 #include <span>
 #include <sstream>
 
@@ -68,16 +67,6 @@ Parameters ReadConfig(const std::string& path, const Command& command,
   return parameters;
 }
 
-// A parameter that `to` has already, under any of its names, stays as it is.
-void AddBeneath(const Parameters& others, Arguments& to) {
-  Registry& registry = *to.host.registry;
-  std::set<std::string> settled;
-  for (const auto& [name, value] : to.parameters) settled.insert(MainName(name, registry));
-  for (const auto& other : others) {
-    if (!settled.contains(MainName(other.first, registry))) to.parameters.push_back(other);
-  }
-}
-
 std::string Help(const Command& command, const po::options_description& options,
                  Registry& registry) {
   std::ostringstream help;
@@ -117,7 +106,7 @@ void Run(const Command& command, const std::vector<std::string>& words) {
     }
     TakeOperands(command, po::collect_unrecognized(parsed.options, po::include_positional),
                  arguments);
-    if (!configured.empty()) AddBeneath(configured, arguments);
+    AddBeneath(configured, arguments.parameters, *arguments.host.registry);
   } catch (const po::error& error) {
     throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));
   }

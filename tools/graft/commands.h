@@ -51,8 +51,13 @@ struct Arguments {
 };
 
 void Train(const Arguments& arguments);
+void CrossValidateFile(const Arguments& arguments);
 void Predict(const Arguments& arguments);
 void Evaluate(const Arguments& arguments);
+void Inspect(const Arguments& arguments);
+void Export(const Arguments& arguments);
+void WriteReport(const Arguments& arguments);
+void ShowParameters(const Arguments& arguments);
 void ShowPlugins(const Arguments& arguments);
 void ShowDevices(const Arguments& arguments);
 void NewPlugin(const Arguments& arguments);

@@ -20,8 +20,8 @@ struct Declaration {
 // for all, and no GPU's plugin is opened.
 std::vector<Declaration> AllDeclarations(std::span<const GraftParameter> core, Registry& registry);
 
-// What an alias stands for. Any other name is returned as it is.
-std::string MainName(const std::string& name, Registry& registry);
+// Adds the `others`, but for those that are `given` already under any of their names.
+void AddBeneath(const Parameters& others, Parameters& given, Registry& registry);
 
 // The last value under this name, or an empty one.
 std::string ValueOf(const Parameters& parameters, std::string_view name);

@@ -5,12 +5,13 @@
 #include "commands.h"
 #include "console.h"
 #include "graft/scorer.h"
+#include "models.h"
 #include "reading.h"
 
 namespace graft::command {
 
 void Evaluate(const Arguments& arguments) {
-  const Model model = LoadModel(arguments.model);
+  const Model model = LoadRounds(arguments);
   const Scorer scorer(model, arguments.parameters, arguments.host);
   const Targets targets = Recall(model, arguments.targets);
   const Dataset data = ReadLabelled(arguments, arguments.subject, model.columns, targets);

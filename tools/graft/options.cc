@@ -45,7 +45,7 @@ void AddFileOptions(const Add& add, Arguments& to) {
       "Where to save it: as UBJSON if the name ends in .ubj, and else as JSON.");
   add("config", Value(&to.config, "FILE"),
       "Take options and parameters from this file's `name = value` lines. The command line wins.");
-  add("valid", Value(&to.valid, "FILE"), "Score this file after each round. Repeatable.");
+  add("valid", Value(&to.valid, "FILE"), "Score this file too, at each round. Repeatable.");
   add("format", Value(&to.format, "NAME"),
       "The files' reader: csv, libsvm or a plugin's. Default: by extension.");
 }

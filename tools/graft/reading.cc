@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 #include <vector>
+
+#include "graft/page_view.h"
 
 namespace graft::command {
 namespace {
@@ -104,6 +107,34 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets) {
   return ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
+}
+
+Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names) {
+  const std::string& path = arguments.subject;
+  if (std::error_code absent; std::filesystem::is_other(path, absent)) {
+    throw Error(
+        fmt::format("{}: --keep reads the data twice, so it must be a file, not a pipe", path));
+  }
+  MatrixRequest request{.path = path, .other_role = Role::kIgnored};
+  for (const std::string& name : names) request.uses.push_back({name, Role::kCategory});
+  Dataset data = Dataset::Read(request, arguments.format, arguments.host);
+  for (const std::string& name : names) {
+    RequireNames(name.empty() || std::ranges::count(data.Info().columns, name, &Column::name) == 0,
+                 path, "--keep");
+  }
+  return data;
+}
+
+std::vector<float> ColumnValues(const Dataset& data, int64_t column, bool absent_is_zero) {
+  std::vector<float> values;
+  values.reserve(data.Info().rows);
+  for (int64_t index = 0; index < data.Info().pages; ++index) {
+    Page raw = data.matrix()->ReadPage(index);
+    if (absent_is_zero) raw.absent_is_zero = 1;
+    const PageView page(raw);
+    for (int64_t row = 0; row < page.rows(); ++row) values.push_back(page.At(row, column));
+  }
+  return values;
 }
 
 }  // namespace graft::command

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "commands.h"
 #include "graft/dataset.h"
@@ -18,5 +19,11 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
                      const std::string& offset);
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets);
+
+// Only these columns, each as categories. The file must be one that can be read again.
+Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names);
+
+// A value for each row. A cell that sparse data leaves out is missing, or else zero.
+std::vector<float> ColumnValues(const Dataset& data, int64_t column, bool absent_is_zero = false);
 
 }  // namespace graft::command

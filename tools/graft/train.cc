@@ -1,42 +1,93 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "commands.h"
 #include "console.h"
-#include "declared.h"
 #include "destination.h"
-#include "graft/booster.h"
 #include "progress.h"
 #include "reading.h"
+#include "training.h"
 
 namespace graft::command {
+namespace {
+
+constexpr double kHeldOutShare = 0.2;
+
+// The rows to train on, and the sets to score. Early stopping follows the last.
+struct Sets {
+  Dataset training;
+  std::vector<std::pair<std::string, Dataset>> validation = {};
+};
+
+void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start, Sets& sets) {
+  // A model that is continued lends its objective and its seed.
+  Parameters parameters = arguments.parameters;
+  if (start) {
+    Parameters lent = {{"objective", start->objective}};
+    const std::string seed = ValueOf(start->parameters, "seed");
+    if (!seed.empty()) lent.emplace_back("seed", seed);
+    AddBeneath(lent, parameters, *arguments.host.registry);
+  }
+  const Dataset all = sets.training;
+  const Dealing dealing = DealingFor(all, parameters, arguments.host);
+  const auto [kept, held] = HoldOut(all, arguments.hold_out.value_or(kHeldOutShare), dealing);
+  Log(LogLevel::kInfo, fmt::format("holding out {} of {} rows {}; they are not trained on",
+                                   held.size(), held.size() + kept.size(), Describe(dealing)));
+  sets.training = all.Part(kept);
+  sets.validation.emplace_back("held-out", all.Part(held));
+}
+
+Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start, Targets targets) {
+  Sets sets{start ? ReadLabelled(arguments, arguments.subject, start->columns, targets)
+                  : ReadTraining(arguments)};
+  targets.weight_optional = true;
+  targets.named_classes = !sets.training.Info().classes.empty();
+  for (size_t i = 0; i < arguments.valid.size(); ++i) {
+    sets.validation.emplace_back(
+        i == 0 ? "valid" : fmt::format("valid{}", i + 1),
+        ReadLabelled(arguments, arguments.valid[i], sets.training.Info().columns, targets));
+  }
+  if (arguments.hold_out || (arguments.early_stop > 0 && arguments.valid.empty())) {
+    HoldOutShare(arguments, start, sets);
+  }
+  return sets;
+}
+
+int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start) {
+  if (start && ValueOf(arguments.parameters, "process_type") == "update") {
+    return std::min(arguments.rounds.value_or(start->rounds()), start->rounds());
+  }
+  const int64_t before = start ? start->rounds() : 0;
+  return before + std::min(arguments.rounds.value_or(Schedule().rounds), INT64_MAX - before);
+}
+
+}  // namespace
 
 void Train(const Arguments& arguments) {
   CheckDestination("--model", arguments.model, arguments);
-  CheckModelName(arguments.model);
-  const Dataset training = ReadTraining(arguments);
-  const std::vector<Column>& columns = training.Info().columns;
+  std::optional<Model> start;
+  if (!arguments.start.empty()) start = LoadModel(arguments.start);
+  const Targets targets = start ? Recall(*start, arguments.targets) : arguments.targets;
+  const Sets sets = ReadSets(arguments, start, targets);
 
-  Targets targets = arguments.targets;
-  targets.weight_optional = true;
-  targets.named_classes = !training.Info().classes.empty();
-  Parameters parameters = arguments.parameters;
-  if (!targets.offset.empty() && ValueOf(parameters, "offset").empty()) {
-    parameters.emplace_back("offset", "true");
-  }
+  // A model that is continued has settled whether its column is an offset or a base margin.
+  Booster booster =
+      start ? Booster(sets.training, arguments.parameters, *start, arguments.host)
+            : Booster(sets.training, WithOffset(arguments.parameters, targets), arguments.host);
+  for (const auto& [name, data] : sets.validation) booster.AddValidation(name, data);
 
-  Booster booster(training, parameters, arguments.host);
-  for (size_t i = 0; i < arguments.valid.size(); ++i) {
-    booster.AddValidation(i == 0 ? "valid" : fmt::format("valid{}", i + 1),
-                          ReadLabelled(arguments, arguments.valid[i], columns, targets));
-  }
-
-  const int64_t total = arguments.rounds.value_or(Schedule().rounds);
-  Progress progress(total);
+  const int64_t last = LastRound(arguments, start);
+  Progress progress(last);
   int64_t done = 0;
   Model model = booster.Train({
-      .rounds = total,
+      .rounds = last,
       .early_stop = arguments.early_stop,
-      .score_training = arguments.valid.empty(),
+      .score_training = sets.validation.empty(),
       .on_round = [&](int64_t rounds, auto scores) { progress.Advance(done = rounds, scores); },
   });
   progress.Finish();

@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "fail.h"
+#include "graft/random.h"
+#include "graft/runtime.h"
+#include "graft/validation.h"
+#include "parameters/options.h"
+#include "runtime/instance.h"
+
+namespace graft {
+namespace {
+
+bool Counts(const RowInfo& info, int64_t row) {
+  return info.weights.empty() || info.weights(row) > 0;
+}
+
+// Probabilities and several targets make no classes to deal by.
+bool HasWholeLabels(const MatrixInfo& info) {
+  if (info.labels.columns() != 1) return false;
+  for (int64_t row = 0; row < info.rows; ++row) {
+    if (Counts(info, row) && info.labels(row) != std::trunc(info.labels(row))) return false;
+  }
+  return true;
+}
+
+bool Classifies(const RowInfo& info, const TrainingOptions& options, Host host) {
+  if (options.objective.empty()) return !info.classes.empty();
+  host.log = [](LogLevel, std::string_view) {};  // training will say the same
+  const Runtime runtime(options.device, host);
+  return TableOf<GraftObjectiveTable>(runtime.Find(GRAFT_OBJECTIVE, options.objective)).labels !=
+         GRAFT_LABELS_REAL;
+}
+
+// The cards are rows, or whole groups. They are shuffled, and then sorted by class.
+class Deck {
+ public:
+  struct Card {
+    float label;
+    uint32_t draw;
+    int64_t number;  // in the order of first rows
+  };
+
+  Deck(const MatrixInfo& info, Dealing dealing)
+      : by_groups_(dealing.by == Dealing::kGroups), card_of_row_(info.rows, kNone) {
+    const bool by_class = dealing.by == Dealing::kClasses;
+    if (by_groups_ && info.queries.empty()) Fail("folds by groups need query ids");
+    if (by_class && info.labels.columns() != 1) Fail("folds by class need one column of labels");
+    const uint64_t key = Derive(RoundKey(dealing.seed, 0), Purpose::kFolds);
+    std::unordered_map<int64_t, int64_t> card_of_query;
+    for (int64_t row = 0; row < info.rows; ++row) {
+      if (!Counts(info, row)) continue;
+      const int64_t next = std::ssize(cards_);
+      card_of_row_[row] =
+          by_groups_ ? card_of_query.try_emplace(info.queries(row), next).first->second : next;
+      if (card_of_row_[row] != next) continue;
+      cards_.push_back({by_class ? info.labels(row) : 0, Draw(key, next), next});
+    }
+    std::ranges::sort(cards_, {},
+                      [](const Card& card) { return std::pair(card.label, card.draw); });
+  }
+
+  std::span<const Card> cards() const { return cards_; }
+  const char* noun() const { return by_groups_ ? "group(s)" : "row(s)"; }
+
+  // `held` is by the cards' numbers.
+  Fold Split(const std::vector<bool>& held) const {
+    Fold fold;
+    for (int64_t row = 0; row < std::ssize(card_of_row_); ++row) {
+      if (card_of_row_[row] == kNone) continue;
+      (held[card_of_row_[row]] ? fold.held_out : fold.training).push_back(row);
+    }
+    return fold;
+  }
+
+ private:
+  static constexpr int64_t kNone = -1;
+
+  bool by_groups_;
+  std::vector<int64_t> card_of_row_;
+  std::vector<Card> cards_;
+};
+
+}  // namespace
+
+Dealing DealingFor(const Dataset& data, const Parameters& parameters, const Host& host) {
+  const MatrixInfo& info = data.Info();
+  const auto options = ReadOptions<TrainingOptions>(parameters);
+  if (!info.queries.empty()) return {Dealing::kGroups, options.seed};
+  const bool by_class = HasWholeLabels(info) && Classifies(info, options, host);
+  return {by_class ? Dealing::kClasses : Dealing::kRows, options.seed};
+}
+
+std::vector<Fold> MakeFolds(const Dataset& data, int64_t count, Dealing dealing) {
+  if (count < 2) Fail("there must be at least 2 folds, not {}", count);
+  return About(data.name(), [&] {
+    const Deck deck(data.Info(), dealing);
+    const int64_t cards = std::ssize(deck.cards());
+    if (cards < count) {
+      Fail("{} {} cannot fill {} folds (ask for fewer)", cards, deck.noun(), count);
+    }
+    std::vector<Fold> folds;
+    for (int64_t fold = 0; fold < count; ++fold) {
+      std::vector<bool> held(cards);
+      for (int64_t i = fold; i < cards; i += count) held[deck.cards()[i].number] = true;
+      folds.push_back(deck.Split(held));
+    }
+    return folds;
+  });
+}
+
+Fold HoldOut(const Dataset& data, double share, Dealing dealing) {
+  if (!(share > 0 && share < 1)) {
+    Fail("the share held out must be above 0 and below 1, not {}", share);
+  }
+  return About(data.name(), [&] {
+    const Deck deck(data.Info(), dealing);
+    const std::span<const Deck::Card> cards = deck.cards();
+    std::vector<bool> held(cards.size());
+    int64_t taken = 0;
+    // A class's last card is never taken, so each card answers for the share up to the next one.
+    for (size_t i = 0; i + 1 < cards.size(); ++i) {
+      const int64_t due = std::llround(share * static_cast<double>(i + 2));
+      if (taken >= due || cards[i + 1].label != cards[i].label) continue;
+      held[cards[i].number] = true;
+      ++taken;
+    }
+    if (taken == 0) {
+      Fail("{} {} are too few to hold out a share of {} (give a validation set, or a larger share)",
+           cards.size(), deck.noun(), share);
+    }
+    return deck.Split(held);
+  });
+}
+
+}  // namespace graft

@@ -1,0 +1,100 @@
+// `graft parameters`, whose output is docs/parameters.md.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands.h"
+#include "console.h"
+#include "declared.h"
+
+namespace graft::command {
+namespace {
+
+constexpr const char* kPreface = R"(# Parameters
+
+`graft parameters` writes this page from the declarations in the core and the plugins.
+
+On the command line a parameter is `name=value`. A list is separated by commas, or given an item at
+a time. An unknown name is an error, and one that nothing in use takes gets a warning. Components
+are named as on the CPU; a GPU's take the same parameters.
+)";
+
+constexpr std::pair<int32_t, const char*> kSections[] = {{GRAFT_UPDATER, "Updaters"},
+                                                         {GRAFT_MATRIX, "Matrices"},
+                                                         {GRAFT_OBJECTIVE, "Objectives"},
+                                                         {GRAFT_METRIC, "Metrics"},
+                                                         {GRAFT_PREDICTOR, "Predictors"}};
+
+std::string Cell(const std::string& text) { return boost::replace_all_copy(text, "|", "\\|"); }
+
+std::string Names(const char* name, const char* aliases) {
+  if (*aliases == '\0') return fmt::format("`{}`", name);
+  return fmt::format("`{}` (or `{}`)", name, fmt::join(SplitList(aliases), "`, `"));
+}
+
+// Those that declare a parameter alike share its row.
+class ParameterTable {
+ public:
+  void Add(const GraftParameter& parameter, const std::string& taker) {
+    takers_[fmt::format("| {} | {} | {} |", Names(parameter.name, parameter.aliases),
+                        Cell(Describe(parameter)), Cell(parameter.help))]
+        .push_back(taker);
+  }
+
+  std::string Markdown() const {
+    if (takers_.empty()) return "";
+    std::string text = "\n| Parameter | Values | Meaning | Taken by |\n|---|---|---|---|\n";
+    for (const auto& [row, takers] : takers_) {
+      text += fmt::format("{} {} |\n", row, fmt::join(takers, ", "));
+    }
+    return text;
+  }
+
+ private:
+  std::map<std::string, std::vector<std::string>> takers_;
+};
+
+std::string CoreSection() {
+  ParameterTable table;
+  for (const GraftParameter& parameter : TrainingParameters()) {
+    table.Add(parameter, "training");
+  }
+  for (const GraftParameter& parameter : PredictionParameters()) {
+    table.Add(parameter, "prediction");
+  }
+  return "\n## The core\n" + table.Markdown();
+}
+
+std::string Section(int32_t interface_id, const char* title, Registry& registry) {
+  std::map<std::string, const Component*> components;
+  for (const Component* component : registry.Components("cpu")) {
+    if (component->interface_id == interface_id) components.emplace(component->name, component);
+  }
+  std::string text = fmt::format("\n## {}\n\n| Name | Meaning |\n|---|---|\n", title);
+  ParameterTable table;
+  for (const auto& [name, component] : components) {
+    text += fmt::format("| {} | {} |\n", Names(component->name, component->aliases),
+                        Cell(component->help));
+    for (int64_t i = 0; i < component->parameter_count; ++i) {
+      table.Add(component->parameters[i], fmt::format("`{}`", name));
+    }
+  }
+  return text + table.Markdown();
+}
+
+}  // namespace
+
+void ShowParameters(const Arguments& arguments) {
+  std::string text = kPreface + CoreSection();
+  for (const auto& [interface_id, title] : kSections) {
+    text += Section(interface_id, title, *arguments.host.registry);
+  }
+  Print(text);
+}
+
+}  // namespace graft::command
