@@ -65,7 +65,8 @@ TEST_P(Learning, RankingComparesRowsOnlyWithinTheirQuery) {
 // The log of each interval is centred on that of 2, or of 30.
 TEST_P(Learning, AftFindsTheTimeThatItsIntervalsSurround) {
   const float bounds[] = {1, 4, 10, 90};
-  EXPECT_THAT(Learn({0, 1}, {.label_bounds = {bounds, 2, 2}}, {{"min_child_weight", "0"}}, 100),
+  EXPECT_THAT(Learn({0, 1}, {.label_bounds = {bounds, 2, 2}},
+                    {{"min_child_weight", "0"}, {"lambda", "0"}}, 100),
               CloseTo({2, 30}, 0.01));
 }
 
