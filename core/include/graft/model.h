@@ -49,8 +49,6 @@ GRAFT_API std::string ToUbjson(const Model& model);
 // Takes UBJSON too. Checks every count and index, so that any model it returns is safe to walk.
 GRAFT_API Model ModelFromJson(std::string_view json);
 
-// Throws if no model can be saved under this name. Save checks it too.
-GRAFT_API void CheckModelName(const std::filesystem::path& path);
 // Writes UBJSON if the name ends in .ubj, and else JSON. Replaces the file whole, or not at all.
 GRAFT_API void Save(const Model& model, const std::filesystem::path& path);
 GRAFT_API Model LoadModel(const std::filesystem::path& path);

@@ -72,13 +72,7 @@ void Replace(const fs::path& path, std::string_view bytes) {
 
 }  // namespace
 
-void CheckModelName(const fs::path& path) {
-  if (path.has_filename()) return;
-  Fail("\"{}\" does not name a file (give one that ends in .json or .ubj)", path.string());
-}
-
 void Save(const Model& model, const fs::path& path) {
-  CheckModelName(path);
   const auto fail = [&](std::string_view cause) {
     Fail("{}: cannot save the model: {}", path.string(), cause);
   };

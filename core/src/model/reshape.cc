@@ -40,6 +40,7 @@ void AppendScalarTrees(const Tree& tree, std::vector<Tree>& trees) {
 // Whoever serves the model must turn names into codes, so the names stay as a note.
 void DropDictionaries(Model& model) {
   std::vector<std::vector<std::string>> names;
+  names.reserve(model.columns.size());
   for (Column& column : model.columns) names.push_back(std::exchange(column.categories, {}));
   if (std::ranges::any_of(names, [](const auto& list) { return !list.empty(); })) {
     model.attributes["graft.categories"] = json::ToText(names);

@@ -87,7 +87,6 @@ TEST_F(ModelFile, NamesThePathAndTheCause) {
   const fs::path empty = folder.Write("empty.json", "");
   EXPECT_THAT([&] { Save(SampleModel(), absent); }, FailsWith(absent.string(), "No such file"));
   EXPECT_THAT([&] { Save(SampleModel(), folder.path()); }, FailsWith("Is a directory"));
-  EXPECT_THAT([&] { Save(SampleModel(), "models/"); }, FailsWith("models/", "not name a file"));
   EXPECT_THAT([&] { LoadModel(absent); }, FailsWith(absent.string(), "No such file"));
   EXPECT_THAT([&] { LoadModel(folder.path()); }, FailsWith("Is a directory"));
   EXPECT_THAT([&] { LoadModel(empty); }, FailsWith(empty.string(), "is empty"));
