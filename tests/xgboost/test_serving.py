@@ -1,54 +1,91 @@
-"""XGBoost loads Graft's models, and predicts the same. GRAFT_BUILD names a build with the tests."""
+"""XGBoost loads Graft's models, and predicts the same."""
 
-import io
-import os
-import subprocess
-from pathlib import Path
+import json
 
 import numpy as np
-import pandas as pd
 import pytest
 import xgboost as xgb
+from support import BUILD, LABELS, NEEDS_3_4, X, assert_same_predictions, graft, graft_table, train
 
-BUILD = Path(os.environ.get("GRAFT_BUILD", "build")).resolve()
-FAULTS = f"--plugin-dir={BUILD}/tests/faults"
-# Python 3.11 gets XGBoost 3.2, which misreads a frame's categories unless they are ASCII.
-SHOP = "cafe" if xgb.__version__.startswith("3.2.") else "café"
+DROPOUT = "--label=amount booster=dart rate_drop=0.3"
+RANKING = "--label=band --qid=query"
+BOUNDS = "--label-lower=time --label-upper=until"
+
+OBJECTIVES = [
+    "--label=time objective=reg:squaredlogerror",
+    "--label=amount objective=reg:pseudohubererror huber_slope=2",
+    "--label=amount objective=reg:absoluteerror",
+    "--label=amount objective=reg:quantileerror quantile_alpha=0.9",
+    pytest.param(
+        "--label=amount objective=reg:quantileerror quantile_alpha=0.4,0.5,0.6", marks=NEEDS_3_4
+    ),
+    pytest.param(
+        "--label=amount objective=reg:expectileerror expectile_alpha=0.1,0.5,0.9", marks=NEEDS_3_4
+    ),
+    "--label=time objective=reg:gamma",
+    "--label=count objective=reg:tweedie tweedie_variance_power=1.2",
+    "--label=count objective=count:poisson",
+    "--label=high",
+    "--label=left objective=reg:logistic",
+    "--label=left objective=binary:logitraw",
+    "--label=left objective=binary:hinge",
+    "--label=left --label=up objective=binary:logistic",
+    "--label=band objective=multi:softprob",
+    "--label=band objective=multi:softmax",
+    f"{RANKING} objective=rank:ndcg",
+    f"{RANKING} objective=rank:ndcg lambdarank_unbiased=true",
+    f"{RANKING} objective=rank:pairwise lambdarank_pair_method=mean",
+    "--label=left --qid=query objective=rank:map",
+    "--label=signed objective=survival:cox",
+    f"{BOUNDS} objective=survival:aft aft_loss_distribution=logistic",
+]
+TREES = [
+    "--label=amount max_depth=10",
+    "--label=amount grow_policy=lossguide max_depth=0 max_leaves=50",
+    "--label=amount --label=other",
+    pytest.param(DROPOUT, marks=NEEDS_3_4),
+]
 
 
-def graft(*words):
-    return subprocess.run([BUILD / "bin/graft", *words], stdout=subprocess.PIPE, check=True).stdout
+def predict(data, model):
+    return graft_table("predict", data, f"--model={model}").to_numpy()
+
+
+@pytest.mark.parametrize("line", OBJECTIVES + TREES)
+def test_xgboost_predicts_what_graft_does_from_both_formats(tmp_path, line):
+    data, model = train(tmp_path, line)
+    binary = model.with_suffix(".ubj")
+    graft("export", model, f"--output={binary}")
+    ours = predict(data, model)
+    for file in (model, binary):
+        booster = xgb.Booster(model_file=file)
+        assert booster.num_boosted_rounds() == 10
+        assert_same_predictions(ours, booster.inplace_predict(X[booster.feature_names]))
+
+
+def test_xgboost_serves_a_plugins_objective(tmp_path):
+    line = f"--label=amount objective=faulty --plugin-dir={BUILD}/tests/faults"
+    data, model = train(tmp_path, line)
+    assert_same_predictions(predict(data, model), xgb.Booster(model_file=model).inplace_predict(X))
+
+
+def test_xgboost_takes_an_offset_as_its_base_margin(tmp_path):
+    data, model = train(tmp_path, "--label=count --offset=exposure objective=count:poisson")
+    theirs = xgb.Booster(model_file=model).inplace_predict(X, base_margin=LABELS.exposure)
+    assert_same_predictions(predict(data, model), theirs)
 
 
 @pytest.mark.parametrize(
-    ("label", "words"),
-    [
-        ("amount", ["max_depth=10"]),
-        ("amount", ["grow_policy=lossguide", "max_depth=0", "max_leaves=50"]),
-        ("amount", ["objective=faulty", FAULTS]),
-        ("high", []),
-        ("band", ["objective=multi:softprob"]),
-        ("band", ["objective=multi:softmax"]),
-    ],
+    "line", [DROPOUT, "--label=amount objective=reg:expectileerror expectile_alpha=0.9"]
 )
-def test_xgboost_predicts_what_graft_does(tmp_path, label, words):
-    rng = np.random.default_rng(0)
-    rows = 3000
-    x = pd.DataFrame(rng.normal(size=(rows, 3)).astype(np.float32), columns=["a", "b", "größe"])
-    x["shop"] = pd.Categorical([f"{SHOP} {code}" for code in rng.integers(40, size=rows)])
-    x["kind"] = pd.Categorical(rng.choice(["ash", "elm", "oak"], rows))
-    amount = x.a * x.b + x["größe"] + x.shop.cat.codes % 5 + x.kind.cat.codes
-    labels = {
-        "amount": amount,
-        "high": np.where(amount > 3, "yes", "no"),
-        "band": np.digitize(amount, [1, 3, 5]),
-    }
-    x = x.mask(rng.random(x.shape) < 0.1)
-    data, model = tmp_path / "data.csv", tmp_path / "model.json"
-    x.assign(y=labels[label]).to_csv(data, index=False)
-
-    graft("train", data, "--label=y", f"--model={model}", "--rounds=20", *words)
-    ours = pd.read_csv(io.BytesIO(graft("predict", data, f"--model={model}"))).to_numpy()
-    theirs = xgb.Booster(model_file=model).inplace_predict(x).reshape(rows, -1)
-    assert len(np.unique(ours)) > 3
-    np.testing.assert_allclose(ours, theirs, rtol=1e-5, atol=1e-5)
+def test_the_plain_form_predicts_the_same_from_codes(tmp_path, line):
+    data, model = train(tmp_path, line)
+    plain = tmp_path / "plain.json"
+    graft("export", model, "--plain", f"--output={plain}")
+    booster = xgb.Booster(model_file=plain)
+    codes = X.copy()
+    for column, names in zip(X, json.loads(booster.attr("graft.categories")), strict=True):
+        if names:
+            codes[column] = X[column].map({name: code for code, name in enumerate(names)})
+    theirs = booster.inplace_predict(codes.to_numpy(dtype=np.float32))
+    assert_same_predictions(predict(data, model), theirs)
