@@ -153,11 +153,14 @@ GRAFT_VECTORISED void ListRows(const RowPartition& partition, int32_t node, int6
 
 }  // namespace
 
-void Accumulator::Sum(const tree::Gradients& gradients, const GroupColumns& columns,
-                      const RowPartition& partition, int32_t node, int64_t begin, int64_t end) {
+void Accumulator::Take(const RowPartition& partition, int32_t node, int64_t begin, int64_t end) {
   rows_.resize(tree::kNarrowRows + kAhead);
+  count_ = end - begin;
   ListRows(partition, node, begin, end - begin, rows_.data());
-  const std::span<const uint32_t> rows(rows_.data(), end - begin);
+}
+
+void Accumulator::Sum(const tree::Gradients& gradients, const GroupColumns& columns) {
+  const std::span<const uint32_t> rows(rows_.data(), count_);
   narrow_ = gradients.narrow != nullptr;
   if (narrow_) {
     Add(Work<tree::Narrow>{rows, gradients.narrow}, *bins_, columns, packed_);

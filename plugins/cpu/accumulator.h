@@ -21,9 +21,10 @@ class Accumulator {
  public:
   explicit Accumulator(const tree::Bins& bins) : bins_(&bins) {}
 
-  // Sums the rows numbered from `begin` to `end` among a node's sampled ones: at most kNarrowRows.
-  void Sum(const tree::Gradients& gradients, const GroupColumns& columns,
-           const RowPartition& partition, int32_t node, int64_t begin, int64_t end);
+  // Takes the rows numbered from `begin` to `end` among a node's sampled ones: at most kNarrowRows.
+  void Take(const RowPartition& partition, int32_t node, int64_t begin, int64_t end);
+  // Sums one output's gradients over them.
+  void Sum(const tree::Gradients& gradients, const GroupColumns& columns);
 
   // Moves those sums into a histogram, in place of what is there or added to it.
   void Flush(const GroupColumns& columns, bool add, tree::Sums* histogram) const;
@@ -34,6 +35,7 @@ class Accumulator {
   std::vector<uint64_t> packed_;  // at the narrow width: g * 2^32 + h, so one addition serves both
   std::vector<tree::Sums> wide_;
   std::vector<uint32_t> rows_;
+  size_t count_ = 0;
 };
 
 }  // namespace graft::cpu

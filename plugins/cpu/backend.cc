@@ -6,7 +6,7 @@
 #include "cpu/router.h"
 #include "cpu/split_finder.h"
 #include "graft/sdk/launch.h"
-#include "tree/hist_updater.h"
+#include "tree/binned_backend.h"
 
 namespace graft::cpu {
 namespace {
@@ -33,22 +33,22 @@ GRAFT_VECTORISED Sums SumForLeaf(const tree::Gradients& gradients, const StripRo
   return {g, h};
 }
 
-class CpuBackend final : public tree::Backend {
+class CpuBackend final : public tree::BinnedBackend {
  public:
   CpuBackend(Context context, const tree::Bins& bins)
-      : context_(context),
+      : BinnedBackend(bins),
+        context_(context),
         partition_(context, bins.rows),
         router_(context, bins),
         finder_(context, bins, partition_) {}
 
   int64_t BatchBytes() const override { return int64_t{context_.threads()} << 22; }
 
-  void Start(const tree::Gradients& gradients, const tree::SearchRules& rules,
-             tree::GrowingNode& root) override {
-    gradients_ = gradients;
-    context_.Timed("partition", [&] { partition_.Reset(gradients.sample); });
+  void Start(const tree::TreePlan& plan, tree::GrowingNode& root) override {
+    gradients_ = plan.gradients;
+    context_.Timed("partition", [&] { partition_.Reset(gradients_[0].sample); });
     if (!root.open) return;
-    finder_.StartTree(gradients, rules, root.filter);
+    finder_.StartTree(plan);
     context_.Timed("histograms", [&] { finder_.Find({&root, 1}, std::array{Siblings{}}); });
   }
 
@@ -68,12 +68,12 @@ class CpuBackend final : public tree::Backend {
     context_.Timed("histograms", [&] { finder_.Find(nodes, batch); });
   }
 
-  std::vector<Sums> SumLeaves(const Nodes& nodes) override {
+  std::vector<Sums> SumLeaves(const Nodes& nodes, int32_t target) override {
     const std::vector<int32_t> leaves = Leaves(nodes);
     std::vector<std::vector<Sums>> sums(context_.threads(), std::vector<Sums>(nodes.size()));
     context_.ParallelFor(partition_.strips(), [&](int64_t strip, int worker) {
       for (const int32_t leaf : leaves) {
-        sums[worker][leaf] += SumForLeaf(gradients_, partition_.SampledRows(leaf, strip));
+        sums[worker][leaf] += SumForLeaf(gradients_[target], partition_.SampledRows(leaf, strip));
       }
     });
     for (const std::vector<Sums>& part : std::span(sums).subspan(1)) {
@@ -98,7 +98,7 @@ class CpuBackend final : public tree::Backend {
   RowPartition partition_;
   Router router_;
   SplitFinder finder_;
-  tree::Gradients gradients_;
+  std::span<const tree::Gradients> gradients_;
 };
 
 }  // namespace

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "graft/context.h"
+#include "tree/bins.h"
 
 // Marks a function that runs only on the device.
 #define GRAFT_DEVICE
@@ -33,5 +35,10 @@ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint32_t value)
 
 // Sorts each of values[starts[i], starts[i + 1]). None is NaN or -inf. `starts` is on the host.
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
+
+// For each bin of these columns, which rise, the sum of its rows' weights. A default bin may lack
+// some of its rows, and other columns' bins may hold anything.
+std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const int32_t> columns,
+                              const int64_t* weights);
 
 }  // namespace graft::tree

@@ -7,7 +7,7 @@ namespace graft::cpu {
 namespace {
 
 using tree::BinnedColumn;
-using tree::HasBin;
+using tree::HasBit;
 using tree::Storage;
 
 // A search among a row's entries costs about as much as marking this many of a column's.
@@ -88,16 +88,16 @@ void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, i
   const int64_t listed = starts_[index + 1] - starts_[index];
   if (std::ssize(rows.offsets) * kRowSearchCost * bins_.rows < listed * kStripRows) {
     const tree::Cells cells = bins_.cells();
-    divide([&](uint16_t offset) { return HasBin(left_bins, cells.Bin(column, base + offset)); });
+    divide([&](uint16_t offset) { return HasBit(left_bins, cells.Bin(column, base + offset)); });
     return;
   }
   const uint32_t* all = listed_rows_.data();
   const uint32_t* begin = std::lower_bound(all + starts_[index], all + starts_[index + 1], base);
   const uint32_t* end = std::lower_bound(begin, all + starts_[index + 1], base + kStripRows);
-  const bool default_left = HasBin(left_bins, column.default_bin);
+  const bool default_left = HasBit(left_bins, column.default_bin);
   bool* differs = differs_[worker].data();
   for (const uint32_t* row = begin; row < end; ++row) {
-    differs[*row - base] = HasBin(left_bins, listed_bins_.data()[row - all]) != default_left;
+    differs[*row - base] = HasBit(left_bins, listed_bins_.data()[row - all]) != default_left;
   }
   divide([=](uint16_t offset) { return differs[offset] != default_left; });
   for (const uint32_t* row = begin; row < end; ++row) differs[*row - base] = false;
@@ -111,7 +111,7 @@ void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
     const tree::GrowingNode& node = nodes[parent];
     for (int32_t bin = 0; bin < std::min(bins_.columns[node.split.column].bins, tree::kByteBins);
          ++bin) {
-      tables[divisions.size()][bin] = HasBin(node.left_bins.data(), bin);
+      tables[divisions.size()][bin] = HasBit(node.left_bins.data(), bin);
     }
     divisions.push_back({parent, node.left});
   }
@@ -128,7 +128,7 @@ void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
         } else {
           divide([set = node.left_bins.data(),
                   bins = reinterpret_cast<const uint16_t*>(column) + rows.base](uint16_t offset) {
-            return HasBin(set, bins[offset]);
+            return HasBit(set, bins[offset]);
           });
         }
       });

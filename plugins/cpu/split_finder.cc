@@ -24,19 +24,19 @@ SplitFinder::SplitFinder(Context context, const tree::Bins& bins, const RowParti
     : context_(context),
       bins_(bins),
       partition_(partition),
-      workers_(context.threads(), {Accumulator(bins), {}}),
+      workers_(context.threads(), {Accumulator(bins), {}, {}}),
       tree_columns_(bins.groups.size()) {}
 
-void SplitFinder::StartTree(const tree::Gradients& gradients, const tree::SearchRules& rules,
-                            const tree::ColumnFilter& filter) {
-  gradients_ = gradients;
-  rules_ = rules;
+void SplitFinder::StartTree(const tree::TreePlan& plan) {
+  gradients_ = plan.gradients;
+  rules_ = plan.rules;
   live_columns_.clear();
   for (size_t at = 0; at < bins_.groups.size(); ++at) {
     const tree::Group& group = bins_.groups[at];
     tree_columns_[at].clear();
     for (int32_t index = group.first_column; index < group.first_column + group.columns; ++index) {
-      if (filter.InTree(bins_.columns[index].feature)) tree_columns_[at].push_back(index);
+      if (tree::Admits(tree::BitsOf(plan.features), bins_.columns[index].feature))
+        tree_columns_[at].push_back(index);
     }
   }
 }
@@ -61,9 +61,9 @@ void SplitFinder::Find(std::span<GrowingNode> nodes, std::span<const Siblings> b
     if (part.siblings.other >= 0) nodes[part.siblings.other].split.KeepBetter(part.best[1]);
   }
   for (const Siblings& siblings : batch) {
-    SetLeftBins(nodes[siblings.built]);
+    SetLeftSide(nodes[siblings.built]);
     if (siblings.parent < 0) continue;
-    SetLeftBins(nodes[siblings.other]);
+    SetLeftSide(nodes[siblings.other]);
     live_columns_[siblings.parent] = std::vector<int32_t>();
   }
 }
@@ -94,13 +94,18 @@ void SplitFinder::Plan(std::span<const Siblings> batch, std::span<Part> parts) c
 void SplitFinder::AddPiece(std::span<GrowingNode> nodes, Part& part, int64_t piece,
                            Worker& worker) {
   const int32_t built = part.siblings.built;
-  worker.accumulator.Sum(gradients_, part.columns, partition_, built,
-                         part.rows * piece / part.pieces, part.rows * (piece + 1) / part.pieces);
-  {
+  worker.accumulator.Take(partition_, built, part.rows * piece / part.pieces,
+                          part.rows * (piece + 1) / part.pieces);
+  bool last = false;
+  for (int32_t target = 0; target < rules_.targets; ++target) {
+    worker.accumulator.Sum(gradients_[target], part.columns);
     const std::scoped_lock lock(part.mutex);
-    worker.accumulator.Flush(part.columns, part.pieces_done > 0, nodes[built].histogram);
-    if (++part.pieces_done < part.pieces) return;
+    worker.accumulator.Flush(part.columns, target < part.planes_begun,
+                             nodes[built].histogram + target * rules_.plane);
+    part.planes_begun = std::max(part.planes_begun, target + 1);
+    last = target + 1 == rules_.targets && ++part.pieces_done == part.pieces;
   }
+  if (!last) return;
   Search(nodes, part, worker);
 }
 
@@ -111,17 +116,24 @@ void SplitFinder::Search(std::span<GrowingNode> nodes, Part& part, Worker& worke
   std::array<std::vector<int32_t>, 2> live;
   for (const int32_t index : part.columns.wanted) {
     const BinnedColumn& column = bins_.columns[index];
-    tree::CompleteColumn<tree::Solo>(column, built.total, built.histogram + column.first_bin,
-                                     other != nullptr ? other + column.first_bin : nullptr);
+    for (int32_t target = 0; target < rules_.targets; ++target) {
+      const int64_t first = target * rules_.plane + column.first_bin;
+      tree::CompleteColumn<tree::Solo>(column, built.targets[target].total, built.histogram + first,
+                                       other != nullptr ? other + first : nullptr);
+    }
     for (int side = 0; side < (other != nullptr ? 2 : 1); ++side) {
       const GrowingNode& node = nodes[pair[side]];
       if (!node.open) continue;
       if (column.storage == Storage::kSparse) {
-        const Sums listed = node.total - node.histogram[column.first_bin + column.default_bin];
-        if (static_cast<double>(listed.h) < rules_.penalties.least()) continue;
+        if (!CanSplit(node, column)) continue;
         live[side].push_back(index);
       }
-      if (node.filter.InNode(column.feature)) SearchColumn(node, index, worker, part.best[side]);
+      if (!tree::Admits(tree::BitsOf(node.features), column.feature)) continue;
+      if (rules_.plain()) {
+        SearchColumn<true>(node, index, worker, part.best[side]);
+      } else {
+        SearchColumn<false>(node, index, worker, part.best[side]);
+      }
     }
   }
   if (bins_.First(part.columns.group).storage != Storage::kSparse) return;
@@ -129,31 +141,52 @@ void SplitFinder::Search(std::span<GrowingNode> nodes, Part& part, Worker& worke
   if (other != nullptr) live_columns_[pair[1]] = std::move(live[1]);
 }
 
+// One side of any split lacks the default bin.
+bool SplitFinder::CanSplit(const GrowingNode& node, const BinnedColumn& sparse) const {
+  const Sums* unlisted = node.histogram + sparse.first_bin + sparse.default_bin;
+  for (int32_t target = 0; target < rules_.targets; ++target) {
+    const Sums listed = node.targets[target].total - unlisted[target * rules_.plane];
+    if (static_cast<double>(listed.h) >= rules_.penalties.least()) return true;
+  }
+  return false;
+}
+
+template <bool kPlain>
 void SplitFinder::SearchColumn(const GrowingNode& node, int32_t index, Worker& worker,
                                tree::Split& best) const {
   const BinnedColumn& column = bins_.columns[index];
-  const Sums* bins = node.histogram + column.first_bin;
-  tree::ColumnSearch<tree::Solo> search(rules_, column, index, bins, node.total, best);
+  if (!kPlain && std::ssize(worker.tallies) < 2 * column.bins)
+    worker.tallies.resize(2 * column.bins);
+  tree::ColumnSearch<tree::Solo, kPlain> search(
+      rules_, column, index, {node.histogram, node.targets.data()}, worker.tallies.data(), best);
   if (rules_.Partitions(column)) {
     worker.category_keys.resize(column.bins);
     search.TryPartitions(worker.category_keys.data());
-  } else if (column.categorical || column.bins < kLeastVectorBins || gradients_.narrow == nullptr) {
+  } else if (!kPlain || column.categorical || column.bins < kLeastVectorBins ||
+             gradients_[0].narrow == nullptr) {
     search.TryEachBin();
   } else {
-    const Threshold found = BestThreshold(rules_.penalties, bins, column.value_bins(),
-                                          search.missing(), node.total, best.score);
-    if (found.score > 0) search.Try(tree::SplitKind::kThreshold, found.bin, found.left);
+    const Threshold found =
+        BestThreshold(rules_.penalties, node.histogram + column.first_bin, column.value_bins(),
+                      search.missing(), node.targets[0].total, best.score);
+    if (found.score > 0) search.Try(tree::SplitKind::kThreshold, found.bin, found.bin, found.left);
   }
 }
 
-void SplitFinder::SetLeftBins(GrowingNode& node) const {
+void SplitFinder::SetLeftSide(GrowingNode& node) const {
   if (node.split.score == 0) return;
   const BinnedColumn& column = bins_.columns[node.split.column];
-  const Sums* bins = node.histogram + column.first_bin;
+  const auto bins = [&](int32_t target) {
+    return node.histogram + target * rules_.plane + column.first_bin;
+  };
   node.left_bins.resize(tree::WordsFor(column.bins));
   for (int32_t bin = 0; bin < column.bins; ++bin) {
-    const bool left = GoesLeft(node.split, column, bins, rules_.penalties, bin);
-    node.left_bins[bin / 32] |= (left ? 1U : 0U) << bin % 32;
+    if (GoesLeft(node.split, column, bins(node.split.lead), rules_.penalties, bin))
+      tree::SetBit(node.left_bins.data(), bin);
+  }
+  for (int32_t target = 0; target < rules_.targets; ++target) {
+    node.left_totals.push_back(
+        tree::LeftTotal<tree::Solo>(node.left_bins.data(), column, bins(target)));
   }
 }
 

@@ -26,10 +26,9 @@ class SplitFinder {
  public:
   SplitFinder(Context context, const tree::Bins& bins, const RowPartition& partition);
 
-  void StartTree(const tree::Gradients& gradients, const tree::SearchRules& rules,
-                 const tree::ColumnFilter& filter);
+  void StartTree(const tree::TreePlan& plan);
 
-  // Sets the split and the left bins of each open node.
+  // Sets the result of each open node.
   void Find(std::span<tree::GrowingNode> nodes, std::span<const Siblings> batch);
 
  private:
@@ -40,6 +39,7 @@ class SplitFinder {
     int64_t rows = 0;
     int64_t pieces = 0;
     std::mutex mutex;
+    int32_t planes_begun = 0;
     int64_t pieces_done = 0;
     std::array<tree::Split, 2> best;
   };
@@ -47,20 +47,23 @@ class SplitFinder {
   struct alignas(64) Worker {
     Accumulator accumulator;
     std::vector<uint64_t> category_keys;
+    std::vector<tree::Tally> tallies;
   };
 
   void Plan(std::span<const Siblings> batch, std::span<Part> parts) const;
   void AddPiece(std::span<tree::GrowingNode> nodes, Part& part, int64_t piece, Worker& worker);
   void Search(std::span<tree::GrowingNode> nodes, Part& part, Worker& worker);
+  bool CanSplit(const tree::GrowingNode& node, const tree::BinnedColumn& sparse) const;
+  template <bool kPlain>
   void SearchColumn(const tree::GrowingNode& node, int32_t index, Worker& worker,
                     tree::Split& best) const;
-  void SetLeftBins(tree::GrowingNode& node) const;
+  void SetLeftSide(tree::GrowingNode& node) const;
 
   Context context_;
   const tree::Bins& bins_;
   const RowPartition& partition_;
   std::vector<Worker> workers_;
-  tree::Gradients gradients_;
+  std::span<const tree::Gradients> gradients_;
   tree::SearchRules rules_;
   std::vector<std::vector<int32_t>> tree_columns_;  // for each group, those that the tree sampled
   // For each node, the sparse columns with enough weight outside their default bin to make a child.

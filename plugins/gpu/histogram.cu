@@ -2,6 +2,7 @@
 
 #include "gpu/atomics.h"
 #include "gpu/histogram.h"
+#include "tree/bit_set.h"
 
 namespace graft::gpu {
 namespace {
@@ -55,14 +56,17 @@ struct WideWidth {
   }
 };
 
-// What a launch sums. Neighbouring blocks take the same rows and different groups.
+// What a launch sums. Neighbouring blocks take the same rows and different groups. blockIdx.z is
+// the output.
 struct Task {
   Jobs jobs;
   tree::Cells cells;
   const BinnedColumn* columns;
   const tree::Group* groups;
   int32_t group_count;
-  tree::ColumnFilter filter;
+  const uint32_t* features;
+  int64_t rows;
+  int64_t plane;
 };
 
 // What this block sums.
@@ -83,7 +87,7 @@ struct Share {
     const int64_t first = Min(all, (block - job.histogram_blocks.first) * each);
     rows = job.to + (job.built() == 0 ? 0 : job.left_rows) + first;
     count = static_cast<uint32_t>(Min(each, all - first));
-    histogram = job.spare;
+    histogram = job.spare + blockIdx.z * task.plane;
   }
 };
 
@@ -108,6 +112,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
   extern __shared__ __align__(16) uint32_t sums[];
   const Share share(task);
   if (share.count == 0) return;
+  width.pairs += blockIdx.z * task.rows;
   ClearShared(sums, 2 * kTileWords, 0);
   __syncthreads();
 
@@ -141,7 +146,8 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
   // Four threads flush neighbouring sums of one slot, which share a sector of global memory.
   const int slot = threadIdx.x / 4 % kSlots;
   const int place = slot % (4 * row_words);
-  if (place >= share.group.columns || !task.filter.InTree(share.columns[place].feature)) return;
+  if (place >= share.group.columns || !tree::Admits(task.features, share.columns[place].feature))
+    return;
   Sums* bins = share.histogram + share.columns[place].first_bin;
   const int items = share.columns[place].bins * Width::kFields;
   for (int item = threadIdx.x / (4 * kSlots) * 4 + threadIdx.x % 4; item < items;
@@ -165,6 +171,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
   uint32_t* owners = sums + 2 * kLines;
   const Share share(task);
   if (share.count == 0) return;
+  width.pairs += blockIdx.z * task.rows;
   ClearShared(sums, 2 * kLines, 0);
   ClearShared(owners, kLines, kUnclaimed);
   __syncthreads();
@@ -202,7 +209,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
   }
 }
 
-__global__ void Clear(Jobs jobs, int32_t bins) {
+__global__ void Clear(Jobs jobs, int64_t bins) {
   const int64_t bin = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (bin < bins) jobs.items[blockIdx.y].spare[bin] = {};
 }
@@ -221,13 +228,13 @@ HistogramBuilder::HistogramBuilder(Context context, const tree::Bins& bins)
 }
 
 // The host does not yet know how many rows the built child has, only that it is at most half.
-void HistogramBuilder::Plan(std::span<Job> jobs, const tree::Gradients& gradients) {
+void HistogramBuilder::Plan(std::span<Job> jobs, std::span<const tree::Gradients> gradients) {
   const auto most_rows = [](const Job& job) -> int64_t {
     return job.inherited == nullptr ? job.left_rows : job.rows / 2;
   };
   int64_t work = 0;
-  for (const Job& job : jobs) work += most_rows(job) * groups_.size();
-  if (gradients.narrow == nullptr) work *= 2;
+  for (const Job& job : jobs) work += most_rows(job) * groups_.size() * std::ssize(gradients);
+  if (gradients[0].narrow == nullptr) work *= 2;
   const int64_t block_rows = std::clamp<int64_t>(CeilDiv(work, processors_ * kBlocksPerProcessor),
                                                  kLeastBlockRows, tree::kNarrowRows);
   blocks_ = 0;
@@ -238,11 +245,14 @@ void HistogramBuilder::Plan(std::span<Job> jobs, const tree::Gradients& gradient
 }
 
 template <class Width>
-void HistogramBuilder::LaunchAll(Jobs jobs, Width width, const tree::ColumnFilter& filter) {
-  Task task{jobs, bins_.cells(), bins_.device_columns.data(), groups_.data(), 0, filter};
+void HistogramBuilder::LaunchAll(Jobs jobs, Width width, int32_t targets,
+                                 const uint32_t* features) {
+  Task task{jobs,       bins_.cells(),    bins_.device_columns.data(), groups_.data(), 0, features,
+            bins_.rows, bins_.stored_bins};
   const auto launch = [&](void (*kernel)(Task, Width), int32_t groups, int shared_words) {
     task.group_count = groups;
-    const Grid grid{dim3(blocks_ * groups, 2 / Width::kFields), kThreads, 4 * shared_words};
+    const Grid grid{dim3(blocks_ * groups, 2 / Width::kFields, targets), kThreads,
+                    4 * shared_words};
     Launch(context_, kernel, grid, task, width);
     task.groups += groups;
   };
@@ -252,14 +262,15 @@ void HistogramBuilder::LaunchAll(Jobs jobs, Width width, const tree::ColumnFilte
          3 * kLines);
 }
 
-void HistogramBuilder::Build(Jobs jobs, const tree::Gradients& gradients,
-                             const tree::ColumnFilter& filter) {
-  Launch(context_, Clear, {dim3(CeilDiv(bins_.stored_bins, kThreads), jobs.count), kThreads}, jobs,
-         bins_.stored_bins);
-  if (gradients.narrow != nullptr) {
-    LaunchAll(jobs, NarrowWidth{gradients.narrow}, filter);
+void HistogramBuilder::Build(Jobs jobs, std::span<const tree::Gradients> gradients,
+                             const uint32_t* features) {
+  const auto targets = static_cast<int32_t>(gradients.size());
+  const int64_t bins = int64_t{bins_.stored_bins} * targets;
+  Launch(context_, Clear, {dim3(CeilDiv(bins, kThreads), jobs.count), kThreads}, jobs, bins);
+  if (gradients[0].narrow != nullptr) {
+    LaunchAll(jobs, NarrowWidth{gradients[0].narrow}, targets, features);
   } else {
-    LaunchAll(jobs, WideWidth{gradients.wide}, filter);
+    LaunchAll(jobs, WideWidth{gradients[0].wide}, targets, features);
   }
 }
 

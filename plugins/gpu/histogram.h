@@ -14,14 +14,15 @@ class HistogramBuilder {
   HistogramBuilder(Context context, const tree::Bins& bins);
 
   // Sets each job's blocks. Call it before the jobs are uploaded.
-  void Plan(std::span<Job> jobs, const tree::Gradients& gradients);
+  void Plan(std::span<Job> jobs, std::span<const tree::Gradients> gradients);
 
-  // Of the columns that `filter` has in the tree; the others' bins are undefined.
-  void Build(Jobs jobs, const tree::Gradients& gradients, const tree::ColumnFilter& filter);
+  // A plane for each output, of the columns in the tree's set of `features`; the others' bins are
+  // undefined.
+  void Build(Jobs jobs, std::span<const tree::Gradients> gradients, const uint32_t* features);
 
  private:
   template <class Width>
-  void LaunchAll(Jobs jobs, Width width, const tree::ColumnFilter& filter);
+  void LaunchAll(Jobs jobs, Width width, int32_t targets, const uint32_t* features);
 
   Context context_;
   const tree::Bins& bins_;

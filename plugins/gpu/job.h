@@ -8,8 +8,7 @@
 #include <cstdint>
 
 #include "tree/bins.h"
-#include "tree/column_sampler.h"
-#include "tree/sums.h"
+#include "tree/gain.h"
 #include "vendor.h"
 
 namespace graft::gpu {
@@ -23,8 +22,7 @@ struct BlockRange {
 // One parent and its children. The root is the left child of a job whose parent has all rows.
 struct Job {
   struct Child {
-    tree::Sums total;
-    tree::ColumnFilter filter;
+    int32_t features = -1;  // where its set starts, among the batch's words; -1 if it has none
     bool open = false;
   };
 

@@ -23,13 +23,13 @@ struct Walk {
       if (route.left < 0) return node;
       const int32_t bin = route.stride != 0 ? cells.tiles[route.place + row * route.stride]
                                             : cells.Bin(columns[route.place], row);
-      node = route.left + (tree::HasBin(left_bins + route.left_bins, bin) ? 0 : 1);
+      node = route.left + (tree::HasBit(left_bins + route.left_bins, bin) ? 0 : 1);
     }
   }
 };
 
 __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
-    FindLeaves(Walk walk, tree::Gradients gradients, int64_t rows, int32_t shared_nodes,
+    FindLeaves(Walk walk, tree::Gradients gradients, int64_t rows, int32_t shared_nodes, bool found,
                int32_t* leaf_of_row, Sums* sums) {
   extern __shared__ uint32_t halves[];  // g's low and high, and h's, x nodes
   const auto half = [&](int which, int32_t node) -> uint32_t& {
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
   for (int64_t row = int64_t{blockIdx.x} * kThreads + threadIdx.x; row < rows;
        row += int64_t{gridDim.x} * kThreads) {
     const Sums term = gradients.ForLeaf(row);
-    const int32_t leaf = leaf_of_row[row] = walk.LeafOf(row);
+    const int32_t leaf = found ? leaf_of_row[row] : (leaf_of_row[row] = walk.LeafOf(row));
     if (!gradients.sample.Has(static_cast<uint32_t>(row))) continue;
     if (leaf < shared_nodes) {
       AddShared(half(0, leaf), half(1, leaf), term.g);
@@ -69,8 +69,7 @@ LeafFinder::LeafFinder(Context context, const tree::Bins& bins)
       leaf_of_row_(context, bins.rows),
       values_(context) {}
 
-std::vector<Sums> LeafFinder::SumLeaves(const tree::Nodes& nodes,
-                                        const tree::Gradients& gradients) {
+void LeafFinder::UploadRoutes(const tree::Nodes& nodes) {
   std::vector<Route> routes;
   std::vector<uint32_t> left_bins;
   for (const tree::GrowingNode& node : nodes) {
@@ -85,6 +84,11 @@ std::vector<Sums> LeafFinder::SumLeaves(const tree::Nodes& nodes,
   }
   routes_.Upload(routes);
   left_bins_.Upload(left_bins);
+}
+
+std::vector<Sums> LeafFinder::SumLeaves(const tree::Nodes& nodes, const tree::Gradients& gradients,
+                                        bool found) {
+  if (!found) UploadRoutes(nodes);
   sums_.Upload(std::vector<Sums>(nodes.size()));
 
   const int32_t shared_nodes = Min<int64_t>(kSharedNodes, std::ssize(nodes));
@@ -92,7 +96,7 @@ std::vector<Sums> LeafFinder::SumLeaves(const tree::Nodes& nodes,
       Min<int64_t>(CeilDiv(bins_.rows, kThreads), processors_ * kBlocksPerProcessor);
   Launch(context_, FindLeaves, {dim3(blocks), kThreads, shared_nodes * int{sizeof(Sums)}},
          Walk{bins_.cells(), bins_.device_columns.data(), routes_.data(), left_bins_.data()},
-         gradients, bins_.rows, shared_nodes, leaf_of_row_.data(), sums_.data());
+         gradients, bins_.rows, shared_nodes, found, leaf_of_row_.data(), sums_.data());
   return sums_.Download();
 }
 

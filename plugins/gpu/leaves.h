@@ -22,11 +22,14 @@ class LeafFinder {
  public:
   LeafFinder(Context context, const tree::Bins& bins);
 
-  // As Backend's.
-  std::vector<tree::Sums> SumLeaves(const tree::Nodes& nodes, const tree::Gradients& gradients);
+  // As Backend's. `found` says that the last call was for the same nodes.
+  std::vector<tree::Sums> SumLeaves(const tree::Nodes& nodes, const tree::Gradients& gradients,
+                                    bool found);
   void Advance(std::span<const float> values, float* margins);
 
  private:
+  void UploadRoutes(const tree::Nodes& nodes);
+
   Context context_;
   const tree::Bins& bins_;
   int processors_;

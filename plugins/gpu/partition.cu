@@ -14,7 +14,7 @@ struct BySplit {
   const uint32_t* left_bins;
 
   __device__ bool operator()(const Job& job, uint32_t row) const {
-    return tree::HasBin(left_bins + job.left_bins, cells.Bin(job.column, row));
+    return tree::HasBit(left_bins + job.left_bins, cells.Bin(job.column, row));
   }
 };
 

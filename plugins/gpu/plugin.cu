@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 #include "gpu/predictor.h"
 #include "graft/sdk/plugin.h"
+#include "tree/approx_updater.h"
 #include "tree/binning/binned_matrix.h"
 #include "tree/hist_updater.h"
 
@@ -10,6 +11,12 @@ GRAFT_PLUGIN(plugin) {
   plugin.Add<graft::tree::BinnedMatrix>({.name = "binned", .help = "Each value as a bin."});
   plugin.Add<graft::tree::HistUpdater>(
       {.name = "grow_gpu_hist", .aliases = "hist,auto", .help = "Grows trees from histograms."});
+  plugin.Add<graft::tree::FinelyBinnedMatrix>(
+      {.name = "finely_binned", .help = "Bins for approx to regroup."});
+  plugin.Add<graft::tree::ApproxUpdater>(
+      {.name = "grow_gpu_approx",
+       .aliases = "approx",
+       .help = "Grows trees from bins that follow each round's Hessians."});
   plugin.Add<GpuPredictor>(
       {.name = "gpu_predictor", .aliases = "default", .help = "Predicts on a GPU."});
 }

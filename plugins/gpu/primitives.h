@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "graft/context.h"
+#include "tree/bins.h"
 #include "vendor.h"
 
 #define GRAFT_DEVICE __device__
@@ -28,5 +30,8 @@ __device__ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint
 }
 
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
+
+std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const int32_t> columns,
+                              const int64_t* weights);
 
 }  // namespace graft::tree

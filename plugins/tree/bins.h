@@ -28,7 +28,8 @@ struct BinnedColumn {
   int32_t feature = 0;    // its place in the source
   int32_t first_bin = 0;  // its place in a histogram
   int32_t bins = 0;
-  int32_t default_bin = 0;  // if sparse: the bin of the cells that are not listed
+  int32_t default_bin =
+      0;  // that of zero or of missing. A sparse column need not list its cells there
   Storage storage = Storage::kNone;
   uint8_t stride = 0;        // in a tile: the bytes in a row
   bool categorical = false;  // if so, a category's bin is its code

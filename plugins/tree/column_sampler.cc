@@ -1,47 +1,67 @@
 #include "tree/column_sampler.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
+#include <tuple>
+
+#include "graft/random.h"
+#include "graft/sdk/maths.h"
+#include "tree/bit_set.h"
 
 namespace graft::tree {
-namespace {
 
-Subset Lowest(const std::vector<int32_t>& features, double share, uint64_t key) {
-  if (share == 1) return {};
-  std::vector<uint32_t> draws(features.size());
-  std::ranges::transform(features, draws.begin(), [&](int32_t one) { return Draw(key, one); });
-  // In single precision 0.7 of 10 is 7, as the user meant.
-  const auto wanted = static_cast<int64_t>(static_cast<float>(share * std::ssize(draws)));
-  const auto last = draws.begin() + std::clamp<int64_t>(wanted, 1, std::ssize(draws)) - 1;
-  std::ranges::nth_element(draws, last);
-  return {key, *last};
-}
-
-}  // namespace
-
-ColumnSampler::ColumnSampler(const GrowthOptions& options, int32_t features, uint64_t tree_key)
-    : options_(options), key_(tree_key) {
+ColumnSampler::ColumnSampler(const GrowthOptions& options, const Constraints& constraints,
+                             uint64_t tree_key)
+    : options_(options), constraints_(constraints), key_(tree_key) {
   if (options.colsample_bytree * options.colsample_bylevel * options.colsample_bynode == 1) return;
-  std::vector<int32_t> all(features);
-  std::iota(all.begin(), all.end(), 0);
-  tree_ = Thin(std::move(all), options.colsample_bytree, Derive(key_, Purpose::kTreeColumns));
+  tree_.resize(constraints.features);
+  std::iota(tree_.begin(), tree_.end(), 0);
+  tree_ = Thin(std::move(tree_), options.colsample_bytree, Derive(key_, Purpose::kTreeColumns));
+  if (options.colsample_bytree < 1) tree_set_ = AsSet(tree_);
 }
 
-ColumnFilter ColumnSampler::For(int32_t depth, uint64_t path) {
-  while (std::ssize(levels_) <= depth) {
-    const uint64_t key = Derive(Derive(key_, Purpose::kLevelColumns), levels_.size());
-    levels_.push_back(Thin(tree_.features, options_.colsample_bylevel, key));
+FeatureSet ColumnSampler::OfNode(uint64_t path, std::span<const int32_t> above) {
+  FeatureSet set;
+  if (options_.colsample_bylevel * options_.colsample_bynode < 1) {
+    while (levels_.size() <= above.size()) {
+      const uint64_t key = Derive(Derive(key_, Purpose::kLevelColumns), levels_.size());
+      levels_.push_back(Thin(tree_, options_.colsample_bylevel, key));
+    }
+    const uint64_t key = Derive(Derive(key_, Purpose::kNodeColumns), path);
+    set = AsSet(Thin(levels_[above.size()], options_.colsample_bynode, key));
   }
-  const Stage& level = levels_[depth];
-  const uint64_t key = Derive(Derive(key_, Purpose::kNodeColumns), path);
-  return {tree_.subset, level.subset, Lowest(level.features, options_.colsample_bynode, key)};
+  if (constraints_.interactions.empty() || above.empty()) return set;
+  FeatureSet companions = constraints_.Companions(above);
+  std::ranges::transform(set, companions, companions.begin(), std::bit_and());
+  return companions;
 }
 
-ColumnSampler::Stage ColumnSampler::Thin(std::vector<int32_t> features, double share,
-                                         uint64_t key) {
-  const Subset subset = Lowest(features, share, key);
-  std::erase_if(features, [&](int32_t feature) { return !subset.Has(feature); });
-  return {subset, std::move(features)};
+// The lowest draws win. With weights they run a race, in which each feature arrives after an
+// exponential time whose rate is its weight.
+std::vector<int32_t> ColumnSampler::Thin(std::vector<int32_t> features, double share,
+                                         uint64_t key) const {
+  if (share == 1) return features;
+  const std::vector<double>& weights = constraints_.weights;
+  std::vector<std::tuple<double, uint32_t, int32_t>> ranks;
+  ranks.reserve(features.size());
+  for (const int32_t feature : features) {
+    const double time =
+        weights.empty() ? 0 : -Log(1 - Uniform(key, feature)) / (weights[feature] + 0.0);
+    ranks.emplace_back(time, Draw(key, feature), feature);
+  }
+  // In single precision 0.7 of 10 is 7, as the user meant.
+  const auto wanted = static_cast<int64_t>(static_cast<float>(share * std::ssize(ranks)));
+  features.resize(std::clamp<int64_t>(wanted, 1, std::ssize(ranks)));
+  std::ranges::nth_element(ranks, ranks.begin() + std::ssize(features) - 1);
+  for (size_t at = 0; at < features.size(); ++at) features[at] = std::get<2>(ranks[at]);
+  return features;
+}
+
+FeatureSet ColumnSampler::AsSet(std::span<const int32_t> features) const {
+  FeatureSet set(WordsFor(constraints_.features));
+  for (const int32_t feature : features) SetBit(set.data(), feature);
+  return set;
 }
 
 }  // namespace graft::tree

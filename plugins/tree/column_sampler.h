@@ -2,46 +2,38 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "tree/constraints.h"
 #include "tree/options.h"
-#include "tree/random.h"
 
 namespace graft::tree {
 
-// The features of one node. It is small enough to pass to a kernel, as a list would not be.
-struct ColumnFilter {
-  Subset tree;
-  Subset level;
-  Subset node;
+// A bit for each feature. If empty, it leaves none out.
+using FeatureSet = std::vector<uint32_t>;
 
-  GRAFT_HD bool InTree(int32_t feature) const { return tree.whole() || tree.Has(feature); }
-  // For a feature that is in the tree.
-  GRAFT_HD bool InNode(int32_t feature) const {
-    return (level.whole() || level.Has(feature)) && (node.whole() || node.Has(feature));
-  }
-};
+inline const uint32_t* BitsOf(const FeatureSet& set) { return set.empty() ? nullptr : set.data(); }
 
-// For one tree. Each stage keeps its share, rounded down but at least one, of the stage before:
-// those with the lowest draws.
+// For one tree. Each stage keeps its share, rounded down but at least one, of the stage before.
 class ColumnSampler {
  public:
-  ColumnSampler(const GrowthOptions& options, int32_t features, uint64_t tree_key);
+  ColumnSampler(const GrowthOptions& options, const Constraints& constraints, uint64_t tree_key);
 
-  ColumnFilter For(int32_t depth, uint64_t path);
+  const FeatureSet& OfTree() const { return tree_set_; }
+  // Those of the tree's that a node may use. `above` are the features that its ancestors split on.
+  FeatureSet OfNode(uint64_t path, std::span<const int32_t> above);
 
  private:
-  struct Stage {
-    Subset subset;
-    std::vector<int32_t> features;
-  };
-
-  static Stage Thin(std::vector<int32_t> features, double share, uint64_t key);
+  std::vector<int32_t> Thin(std::vector<int32_t> features, double share, uint64_t key) const;
+  FeatureSet AsSet(std::span<const int32_t> features) const;
 
   const GrowthOptions& options_;
+  const Constraints& constraints_;
   uint64_t key_;
-  Stage tree_;
-  std::vector<Stage> levels_;
+  std::vector<int32_t> tree_;
+  FeatureSet tree_set_;
+  std::vector<std::vector<int32_t>> levels_;
 };
 
 }  // namespace graft::tree

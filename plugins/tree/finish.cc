@@ -1,41 +1,37 @@
 #include "tree/finish.h"
 
-#include <algorithm>
-#include <limits>
+#include <vector>
+
+#include "tree/node_fit.h"
 
 namespace graft::tree {
 namespace {
 
-float Saturate(double value) {
-  constexpr double kMost = std::numeric_limits<float>::max();
-  return static_cast<float>(std::clamp(value, -kMost, kMost)) + 0.0F;  // never -0
-}
-
-// Makes the last node a split.
-void SetSplit(Tree& tree, const GrowingNode& node, int32_t left, const Bins& bins) {
-  const BinnedColumn& column = bins.columns[node.split.column];
-  tree.left.back() = left;
-  tree.right.back() = left + 1;
-  tree.feature.back() = column.feature;
-  tree.missing_left.back() = node.split.missing_left ? 1 : 0;
-  if (!column.categorical) {
-    tree.threshold.back() = bins.lower[column.first_bin + node.split.bin];
-    return;
+// From wide sums, within the bounds that the search set.
+std::vector<NodeFit> FitNodes(const Nodes& nodes, int32_t target, const TreePlan& plan,
+                              const GrowthOptions& options, Backend& backend) {
+  const Gradients& gradients = plan.gradients[target];
+  const double unit = gradients.scale.h / gradients.scale.g;
+  std::vector<Sums> sums = backend.SumLeaves(nodes, target);
+  std::vector<NodeFit> fits(nodes.size());
+  for (int64_t index = std::ssize(nodes) - 1; index >= 0; --index) {
+    const GrowingNode& node = nodes[index];
+    if (node.left >= 0) sums[index] = sums[node.left] + sums[node.left + 1];
+    const auto [lower, upper] = node.targets[target].bounds;
+    fits[index] =
+        NodeFit::Of(sums[index], gradients.wide_scale, options, {lower * unit, upper * unit});
   }
-  for (int32_t bin = 0; bin < column.value_bins(); ++bin) {
-    if (!HasBin(node.left_bins.data(), bin)) tree.categories.push_back(bin);
-  }
-  tree.category_offsets.back() = std::ssize(tree.categories);
+  return fits;
 }
 
 }  // namespace
 
-FinishedTree Finish(const Nodes& nodes, std::span<const int32_t> turns, std::vector<Sums> sums,
-                    const Scale& scale, const Bins& bins, const GrowthOptions& options) {
-  for (int64_t index = std::ssize(nodes) - 1; index >= 0; --index) {
-    const int32_t left = nodes[index].left;
-    if (left >= 0) sums[index] = sums[left] + sums[left + 1];
-  }
+Tree Finish(const Nodes& nodes, std::span<const int32_t> turns, const TreePlan& plan,
+            const GrowthOptions& options, Backend& backend, View<float> margins) {
+  const int32_t targets = plan.rules.targets;
+  std::vector<std::vector<NodeFit>> fits(targets);
+  for (int32_t k = 0; k < targets; ++k) fits[k] = FitNodes(nodes, k, plan, options, backend);
+
   // In the model, the children that turn t makes are 2t + 1 and 2t + 2.
   std::vector<int32_t> order{0};
   std::vector<int32_t> model_left(nodes.size(), -1);
@@ -44,32 +40,44 @@ FinishedTree Finish(const Nodes& nodes, std::span<const int32_t> turns, std::vec
     order.insert(order.end(), {nodes[index].left, nodes[index].left + 1});
   }
 
-  const Penalties penalties(options, scale);
-  FinishedTree result{{}, std::vector<float>(nodes.size())};
-  Tree& tree = result.tree;
+  const double eta = options.eta / static_cast<double>(options.num_parallel_tree);
+  Tree tree;
+  tree.leaf_size = targets;
+  std::vector<int32_t> leaf_of(nodes.size(), -1);  // the model's, for each node at or under one
   for (const int32_t index : order) {
     const GrowingNode& node = nodes[index];
-    const double weight =
-        sums[index].h == 0 ? 0 : penalties.Weight(sums[index]) * (scale.h / scale.g);
     const bool leaf = model_left[index] < 0;
-    tree.AddLeaf(Saturate(leaf ? options.eta * weight : weight),
-                 Saturate(static_cast<double>(sums[index].h) / scale.h));
-    if (leaf) {
-      result.node_values[index] = tree.values.back();
-      continue;
+    if (leaf) leaf_of[index] = tree.nodes();
+    tree.AddLeaf(0, 0);
+    double cover = 0;
+    double gain = 0;
+    for (int32_t k = 0; k < targets; ++k) {
+      const NodeFit& fit = fits[k][index];
+      tree.values.end()[k - targets] = Stored(leaf ? eta * fit.weight : fit.weight);
+      cover += fit.cover;
+      if (!leaf) gain += fits[k][node.left].score + fits[k][node.left + 1].score - fit.score;
     }
-    const double gain = penalties.Score(sums[node.left]) + penalties.Score(sums[node.left + 1]) -
-                        penalties.Score(sums[index]);
-    tree.gain.back() = Saturate(gain * (scale.h / (scale.g * scale.g)));
-    SetSplit(tree, node, model_left[index], bins);
+    tree.cover.back() = Stored(cover);
+    if (leaf) continue;
+    tree.gain.back() = Stored(gain);
+    tree.left.back() = model_left[index];
+    tree.right.back() = model_left[index] + 1;
+    tree.feature.back() = node.split.feature;
+    tree.missing_left.back() = node.split.missing_left ? 1 : 0;
+    backend.WriteCondition(node, tree);
   }
 
-  for (int32_t index = 0; index < std::ssize(nodes); ++index) {
-    if (const int32_t left = nodes[index].left; left >= 0 && model_left[index] < 0) {
-      result.node_values[left] = result.node_values[left + 1] = result.node_values[index];
-    }
+  for (size_t index = 1; index < nodes.size(); ++index) {
+    if (const int32_t above = leaf_of[nodes[index].parent]; above >= 0) leaf_of[index] = above;
   }
-  return result;
+  std::vector<float> values(nodes.size());
+  for (int32_t k = 0; k < targets; ++k) {
+    for (size_t index = 0; index < nodes.size(); ++index) {
+      if (leaf_of[index] >= 0) values[index] = tree.values[int64_t{leaf_of[index]} * targets + k];
+    }
+    backend.Advance(nodes, values, margins.Column(k));
+  }
+  return tree;
 }
 
 }  // namespace graft::tree

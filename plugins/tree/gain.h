@@ -7,6 +7,18 @@
 
 namespace graft::tree {
 
+// The weights that monotone constraints leave to a node and to all below it.
+struct Bounds {
+  double lower = -ieee::Format<double>::kInfinity;
+  double upper = ieee::Format<double>::kInfinity;
+};
+
+// How a node stands on one of its tree's outputs.
+struct Target {
+  Sums total;
+  Bounds bounds;
+};
+
 // The penalties, in the units of one Scale, so that a search never converts its sums back.
 // Weights come out in units of scale.h / scale.g, and scores in units of scale.h / scale.g^2.
 class Penalties {
@@ -19,7 +31,7 @@ class Penalties {
                                              : ieee::Format<double>::kInfinity),
         least_(Max(options.min_child_weight * scale.h, 1.0)) {}
 
-  // The least Hessian of a child.
+  // The least Hessian of a child; with several outputs, the least mean.
   GRAFT_HD double least() const { return least_; }
 
   // The value that minimises the loss of rows with these sums. Their Hessian must be positive.
@@ -40,6 +52,42 @@ class Penalties {
     const double score =
         (Numerator(left_g, left) * right + Numerator(right_g, right) * left) / (left * right);
     return Min(left_h, right_h) >= least_ ? score : 0;
+  }
+
+  GRAFT_HD double Score(const Sums& left, const Sums& right) const {
+    return Score(left.g, left.h, right.g, right.h);
+  }
+
+  // The rest serve where weights have bounds, and take any sums.
+
+  GRAFT_HD double Weight(const Sums& sums, const Bounds& bounds) const {
+    return Min(Max(sums.h > 0 ? Weight(sums) : 0, bounds.lower), bounds.upper);
+  }
+
+  // Twice the fall in the loss that any weight brings.
+  GRAFT_HD double ScoreAt(const Sums& sums, double weight) const {
+    return -2 * (sums.g * weight + alpha_ * Max(weight, -weight)) -
+           (sums.h + lambda_) * weight * weight;
+  }
+
+  struct Children {
+    double left;
+    double right;
+  };
+
+  // A direction of 1 or -1 is the sign that right - left may have. Children that would break it
+  // both take the node's own weight, and so gain nothing.
+  GRAFT_HD Children Weights(const Target& node, double own_weight, const Sums& left,
+                            int direction) const {
+    const Children free{Weight(left, node.bounds), Weight(node.total - left, node.bounds)};
+    return direction * (free.right - free.left) < 0 ? Children{own_weight, own_weight} : free;
+  }
+
+  GRAFT_HD double Gain(const Target& node, double own_weight, const Sums& left,
+                       int direction) const {
+    const Children weights = Weights(node, own_weight, left, direction);
+    return ScoreAt(left, weights.left) + ScoreAt(node.total - left, weights.right) -
+           ScoreAt(node.total, own_weight);
   }
 
  private:

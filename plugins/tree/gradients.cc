@@ -68,14 +68,16 @@ Spreads Measure(Context context, const float* g, const float* h, int64_t rows) {
   return spreads;
 }
 
-template <class Pair>
+// With a choice of limits inside it, the loop would not vectorise.
+template <bool kOwnLimits, class Pair>
 Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs) {
   using Integer = decltype(Pair::g);
   return Reduce<Sampled>(context, rows, [=] GRAFT_HD(int64_t row) {
     const Sums units = from.scale.Round(from.g[row], from.h[row]);
     pairs[row].g = static_cast<Integer>(units.g);
     pairs[row].h = static_cast<Integer>(units.h);
-    const int64_t mask = from.sample.Has(static_cast<uint32_t>(row)) ? -1 : 0;
+    const Subset sample{from.sample.key, kOwnLimits ? from.sample.limits[row] : from.sample.limit};
+    const int64_t mask = sample.Has(static_cast<uint32_t>(row)) ? -1 : 0;
     const bool light = static_cast<uint64_t>(units.h - 1) < kLightUnits - 1;
     return Sampled{units.g & mask, units.h & mask, -mask, light ? 1 : 0};
   });
@@ -83,39 +85,48 @@ Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs)
 
 }  // namespace
 
-Gradients GradientRounder::Round(const graft::Round& round, int32_t output,
-                                 const GrowthOptions& options) {
-  const int64_t rows = round.gradients.rows();
-  const uint64_t key = Derive(RoundKey(options.seed, round.number, output), Purpose::kRows);
-  Gradients result;
-  result.g = round.gradients.Column(output);
-  result.h = round.hessians.Column(output);
-  result.sample = Subset::WithChance(key, options.subsample);
+std::vector<Gradients> GradientRounder::Round(View<const float> g, View<const float> h,
+                                              Subset sample, const GrowthOptions& options) {
+  const int64_t rows = g.rows();
+  std::vector<Gradients> targets(g.columns());
+  Spreads all;
+  for (int64_t k = 0; Gradients & target : targets) {
+    target.g = g.Column(k);
+    target.h = h.Column(k++);
+    target.sample = sample;
+    const Spreads own = Measure(context_, target.g, target.h, rows);
+    target.wide_scale = Scale::Fit(own.g.exponent(), own.h.exponent(), WideBits(rows));
+    all.Merge(own);
+  }
 
-  const auto [g, h] = Measure(context_, result.g, result.h, rows);
+  // Returns how many Hessians are light.
+  const auto store = [&]<class Pair>(Buffer<Pair>& pairs, const Pair* Gradients::* field,
+                                     int bits) {
+    pairs.Resize(rows * g.columns());
+    int64_t light = 0;
+    for (Pair* next = pairs.data(); Gradients & target : targets) {
+      target.scale = Scale::Fit(all.g.exponent(), all.h.exponent(), bits);
+      target.narrow = nullptr;
+      target.*field = next;
+      const Sampled sampled =
+          (sample.limits != nullptr ? Store<true, Pair> : Store<false, Pair>)(context_, target,
+                                                                              rows, next);
+      target.sampled_rows = sampled.rows;
+      target.total = {sampled.g, sampled.h};
+      light += sampled.light_rows;
+      next += rows;
+    }
+    return light;
+  };
   const bool automatic = options.gradient_width == "auto";
-  bool wide = automatic ? rows < kLeastNarrowRows || g.NeedsWide() || h.NeedsWide()
+  bool wide = automatic ? rows < kLeastNarrowRows || all.g.NeedsWide() || all.h.NeedsWide()
                         : options.gradient_width == "wide";
-  result.wide_scale = Scale::Fit(g.exponent(), h.exponent(), WideBits(rows));
-
-  Sampled sampled;
   if (!wide) {
-    narrow_.Resize(rows);
-    result.scale = Scale::Fit(g.exponent(), h.exponent(), kNarrowBits);
-    sampled = Store(context_, result, rows, narrow_.data());
-    wide = automatic && sampled.light_rows * kLightShare > rows;
+    const int64_t light = store(narrow_, &Gradients::narrow, kNarrowBits);
+    wide = automatic && light * kLightShare > rows * g.columns();
   }
-  if (wide) {
-    wide_.Resize(rows);
-    result.scale = result.wide_scale;
-    sampled = Store(context_, result, rows, wide_.data());
-    result.wide = wide_.data();
-  } else {
-    result.narrow = narrow_.data();
-  }
-  result.sampled_rows = sampled.rows;
-  result.total = {sampled.g, sampled.h};
-  return result;
+  if (wide) store(wide_, &Gradients::wide, WideBits(rows));
+  return targets;
 }
 
 }  // namespace graft::tree

@@ -1,24 +1,25 @@
-// Rounds one output's gradients to the integers from which its tree is grown.
+// Rounds gradients to the integers from which a tree is grown.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "graft/buffer.h"
-#include "graft/tree_updater.h"
+#include "graft/view.h"
 #include "tree/options.h"
 #include "tree/random.h"
 #include "tree/sums.h"
 
 namespace graft::tree {
 
-// The arrays have an item a row, in the device's memory.
+// One output's. The arrays have an item a row, in the device's memory.
 struct Gradients {
   const float* g = nullptr;
   const float* h = nullptr;
   Subset sample;
   Scale wide_scale;  // for leaves
   Scale scale;       // for the search
-  // The search adds up whichever of these is not null.
+  // The search adds up whichever of these is not null. Those of a tree's next output follow on.
   const Narrow* narrow = nullptr;
   const Sums* wide = nullptr;
   int64_t sampled_rows = 0;
@@ -31,8 +32,10 @@ class GradientRounder {
  public:
   explicit GradientRounder(Context context) : context_(context), narrow_(context), wide_(context) {}
 
-  // The result is valid until the next call. Throws if a gradient is not finite.
-  Gradients Round(const graft::Round& round, int32_t output, const GrowthOptions& options);
+  // For the outputs that share a tree, each a contiguous column. The result is valid until the next
+  // call. Throws if a gradient is not finite.
+  std::vector<Gradients> Round(View<const float> g, View<const float> h, Subset sample,
+                               const GrowthOptions& options);
 
  private:
   Context context_;

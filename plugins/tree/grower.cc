@@ -1,6 +1,7 @@
 #include "tree/grower.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <queue>
 #include <tuple>
@@ -13,27 +14,27 @@ namespace {
 constexpr double kLeastRelativeGain = 1e-12;
 constexpr int64_t kMostBatchNodes = 4096;
 
-int32_t AtMostMaxBins(int64_t count) { return std::min<int64_t>(count, kMaxBins); }
-
 }  // namespace
 
 Grower::Grower(Backend& backend, HistogramPool& pool, const GrowthOptions& options,
-               const Gradients& gradients, ColumnSampler sampler)
+               const Constraints& constraints, const TreePlan& plan, ColumnSampler& sampler)
     : backend_(backend),
       pool_(pool),
       options_(options),
-      gradients_(gradients),
-      sampler_(std::move(sampler)),
-      rules_{Penalties(options, gradients.scale), AtMostMaxBins(options.max_cat_to_onehot),
-             AtMostMaxBins(options.max_cat_threshold)},
+      constraints_(constraints),
+      plan_(plan),
+      penalties_(plan.rules.penalties),
+      sampler_(sampler),
       batch_size_(
           std::clamp<int64_t>(backend.BatchBytes() / pool.histogram_bytes(), 2, kMostBatchNodes)) {}
 
 std::vector<int32_t> Grower::Grow() {
   pool_.ReturnAll();
-  AddNode(0, 0, gradients_.total);
+  std::vector<Target> targets;
+  for (const Gradients& gradients : plan_.gradients) targets.push_back({gradients.total, {}});
+  AddNode(-1, 0, std::move(targets));
   nodes_[0].histogram = pool_.Take();
-  backend_.Start(gradients_, rules_, nodes_[0]);
+  backend_.Start(plan_, nodes_[0]);
   Judge(0, std::numeric_limits<double>::infinity());
   if (options_.max_leaves == 0) ExpandAll();
 
@@ -56,26 +57,78 @@ std::vector<int32_t> Grower::Grow() {
   return turns;
 }
 
-void Grower::AddNode(int32_t depth, uint64_t path, const Sums& total) {
+std::vector<int32_t> Grower::Prune(std::vector<int32_t> turns, double gamma) const {
+  std::vector<bool> kept(nodes_.size());
+  for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
+    const int32_t left = nodes_[*turn].left;
+    kept[*turn] = kept[left] || kept[left + 1] || Reaches(prospects_[*turn].gain, gamma);
+  }
+  std::erase_if(turns, [&](int32_t node) { return !kept[node]; });
+  return turns;
+}
+
+void Grower::AddNode(int32_t parent, uint64_t path, std::vector<Target> targets) {
   GrowingNode& node = nodes_.emplace_back();
-  node.depth = depth;
-  node.path = path;
-  node.total = total;
-  node.open = (options_.max_depth == 0 || depth < options_.max_depth) &&
-              static_cast<double>(total.h) >= 2 * rules_.penalties.least();
-  if (node.open) node.filter = sampler_.For(depth, path);
   prospects_.emplace_back();
+  node.parent = parent;
+  node.depth = parent < 0 ? 0 : nodes_[parent].depth + 1;
+  node.path = path;
+  node.targets = std::move(targets);
+  double hessians = 0;
+  for (const Target& target : node.targets) hessians += static_cast<double>(target.total.h);
+  // With several targets the children's sums are rounded apart, and may add up to a little more.
+  node.open = (options_.max_depth == 0 || node.depth < options_.max_depth) &&
+              hessians * (1 + 1e-9) >= 2 * plan_.rules.targets * penalties_.least();
+  if (!node.open) return;
+  std::vector<int32_t> above;
+  above.reserve(node.depth);
+  for (int32_t at = parent; at >= 0; at = nodes_[at].parent)
+    above.push_back(nodes_[at].split.feature);
+  node.features = sampler_.OfNode(path, above);
+}
+
+// Under a constraint, all weights below one child stay on its side of the children's mean.
+void Grower::AddChildren(int32_t parent) {
+  GrowingNode& node = nodes_[parent];
+  const int direction =
+      constraints_.directions.empty()
+          ? 0
+          : DirectionAt(node.split.bin, constraints_.directions[node.split.feature]);
+  std::vector<Target> left = node.targets;
+  std::vector<Target> right = node.targets;
+  for (size_t k = 0; k < left.size(); ++k) {
+    const Target& own = node.targets[k];
+    left[k].total = node.left_totals[k];
+    right[k].total = own.total - left[k].total;
+    if (direction == 0) continue;
+    const auto weights =
+        penalties_.Weights(own, penalties_.Weight(own.total, own.bounds), left[k].total, direction);
+    (direction > 0 ? left : right)[k].bounds.upper =
+        (direction > 0 ? right : left)[k].bounds.lower = (weights.left + weights.right) / 2;
+  }
+  node.left = static_cast<int32_t>(nodes_.size());
+  const uint64_t path = node.path;
+  AddNode(parent, Derive(path, 0), std::move(left));
+  AddNode(parent, Derive(path, 1), std::move(right));
+}
+
+bool Grower::Reaches(double gain, double gamma) const {
+  const Scale& scale = plan_.gradients[0].scale;
+  return gain >= gamma * (scale.g * scale.g / scale.h);
 }
 
 void Grower::Judge(int32_t index, double parent_promise) {
   GrowingNode& node = nodes_[index];
   Prospect& prospect = prospects_[index];
   if (node.split.score > 0) {
-    const Scale& scale = gradients_.scale;
-    const double own = rules_.penalties.Score(node.total);
-    const double gain = node.split.score - own;
-    prospect.splits =
-        gain > kLeastRelativeGain * own && gain >= options_.gamma * (scale.g * scale.g / scale.h);
+    double own = 0;
+    for (const auto& [total, bounds] : node.targets) {
+      own += plan_.rules.plain()
+                 ? penalties_.Score(total)
+                 : std::abs(penalties_.ScoreAt(total, penalties_.Weight(total, bounds)));
+    }
+    const double gain = prospect.gain = node.split.score - (plan_.rules.plain() ? own : 0);
+    prospect.splits = gain > kLeastRelativeGain * own && Reaches(gain, options_.gamma);
     prospect.priority = options_.grow_policy == "lossguide" ? gain : -node.depth;
     prospect.promise = std::min(prospect.priority, parent_promise);
   }
@@ -84,11 +137,7 @@ void Grower::Judge(int32_t index, double parent_promise) {
 
 void Grower::Expand(std::span<const int32_t> parents) {
   for (const int32_t index : parents) {
-    nodes_[index].left = static_cast<int32_t>(nodes_.size());
-    const int32_t depth = nodes_[index].depth + 1;
-    const Sums left_total = nodes_[index].split.left;
-    AddNode(depth, Derive(nodes_[index].path, 0), left_total);
-    AddNode(depth, Derive(nodes_[index].path, 1), nodes_[index].total - left_total);
+    AddChildren(index);
     GrowingNode& parent = nodes_[index];
     GrowingNode& left = nodes_[parent.left];
     GrowingNode& right = nodes_[parent.left + 1];

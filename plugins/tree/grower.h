@@ -16,15 +16,20 @@ namespace graft::tree {
 class Grower {
  public:
   Grower(Backend& backend, HistogramPool& pool, const GrowthOptions& options,
-         const Gradients& gradients, ColumnSampler sampler);
+         const Constraints& constraints, const TreePlan& plan, ColumnSampler& sampler);
 
   // The nodes that split, in the order of their turns.
   std::vector<int32_t> Grow();
 
+  // Those turns without the ones that gain less than `gamma` and lead to none that gains more.
+  std::vector<int32_t> Prune(std::vector<int32_t> turns, double gamma) const;
+
   const Nodes& nodes() const { return nodes_; }
 
  private:
-  void AddNode(int32_t depth, uint64_t path, const Sums& total);
+  void AddNode(int32_t parent, uint64_t path, std::vector<Target> targets);
+  void AddChildren(int32_t parent);
+  bool Reaches(double gain, double gamma) const;
   void Judge(int32_t index, double parent_promise);
   void Expand(std::span<const int32_t> parents);
   void ExpandAll();
@@ -33,6 +38,7 @@ class Grower {
   struct Prospect {
     bool splits = false;  // whether its split is worth making
     bool taken = false;   // whether it has had its turn
+    double gain = 0;
     double priority = 0;  // of the nodes in the tree so far, the highest goes next
     double promise = 0;  // the least priority from the root to here; turns come in about this order
   };
@@ -40,9 +46,10 @@ class Grower {
   Backend& backend_;
   HistogramPool& pool_;
   const GrowthOptions& options_;
-  const Gradients& gradients_;
-  ColumnSampler sampler_;
-  SearchRules rules_;
+  const Constraints& constraints_;
+  const TreePlan& plan_;
+  const Penalties& penalties_;
+  ColumnSampler& sampler_;
   int64_t batch_size_;
   Nodes nodes_;
   std::vector<Prospect> prospects_;  // one a node

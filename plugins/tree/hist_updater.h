@@ -1,18 +1,16 @@
-// The `hist` method's TreeUpdater, for any Backend.
+// The `hist` method: trees grow from the bins that were cut before the first round.
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <utility>
 #include <vector>
 
-#include "graft/tree_updater.h"
-#include "tree/backend.h"
-#include "tree/grower.h"
+#include "tree/round_grower.h"
 
 namespace graft::tree {
 
-// Each backend plugin defines this.
-std::unique_ptr<Backend> MakeBackend(Context context, const Bins& bins);
+// The round's data as bins. `known` is what earlier rounds had, or null.
+const Bins& BinsOf(const Round& round, const Bins* known);
 
 class HistUpdater : public TreeUpdater {
  public:
@@ -21,22 +19,14 @@ class HistUpdater : public TreeUpdater {
   static constexpr bool kChecksGradients = true;
 
   HistUpdater(Context context, Options options)
-      : context_(context), options_(std::move(options)), rounder_(context) {}
+      : context_(context), grower_(context, std::move(options)) {}
 
   std::vector<Tree> Update(const Round& round) override;
 
  private:
-  void Attach(const Round& round);
-  Tree GrowTree(const Round& round, int32_t output);
-  Grower MakeGrower(const Round& round, int32_t output, const Gradients& gradients,
-                    const Options& options);
-  void WarnIfPenaltiesStopEverySplit(const Round& round);
-
   Context context_;
-  Options options_;
-  GradientRounder rounder_;
+  RoundGrower grower_;
   const Bins* bins_ = nullptr;
-  std::optional<HistogramPool> pool_;
   std::unique_ptr<Backend> backend_;
 };
 

@@ -14,6 +14,7 @@ class HistogramPool {
  public:
   HistogramPool(Context context, int64_t bins) : context_(context), bins_(bins + 1) {}
 
+  int64_t bins() const { return bins_ - 1; }
   int64_t histogram_bytes() const { return bins_ * int64_t{sizeof(Sums)}; }
 
   // Its contents are undefined.

@@ -20,9 +20,26 @@ void GrowthOptions::Declare(Declarations& declare) {
   declare(grow_policy, "grow_policy", "Which node splits next: the shallowest or the best.")
       .OneOf("depthwise,lossguide");
   share(subsample, "subsample", "The share of the rows that each tree learns from.");
+  declare(sampling_method, "sampling_method",
+          "Whether a row's chance to be sampled follows the size of its gradient.")
+      .OneOf("uniform,gradient_based");
   share(colsample_bytree, "colsample_bytree", "The share of the columns for each tree.");
   share(colsample_bylevel, "colsample_bylevel", "The share of a tree's columns for each level.");
   share(colsample_bynode, "colsample_bynode", "The share of a level's columns for each node.");
+  declare(feature_weights, "feature_weights",
+          "Each column's relative chance to be sampled, as in (2,1,0.5) or {age: 2}.");
+  declare(monotone_constraints, "monotone_constraints",
+          "1 where the model may only rise with a column and -1 where it may only fall, as in "
+          "(1,0,-1) or {age: 1}.");
+  declare(interaction_constraints, "interaction_constraints",
+          "The sets of columns that a path through a tree may mix, as in [[0,1],[age,sex]].");
+  declare(num_parallel_tree, "num_parallel_tree",
+          "The trees that each round averages, as a forest.")
+      .AtLeast(1)
+      .AtMost(1e6);
+  declare(multi_strategy, "multi_strategy",
+          "Whether each output has trees of its own, or all share trees with vector leaves.")
+      .OneOf("one_output_per_tree,multi_output_tree");
   declare(max_cat_to_onehot, "max_cat_to_onehot",
           "A column with fewer categories than this splits off one at a time.")
       .AtLeast(1);

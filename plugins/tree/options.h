@@ -19,9 +19,15 @@ struct GrowthOptions {
   int64_t max_leaves = 0;
   std::string grow_policy = "depthwise";
   double subsample = 1;
+  std::string sampling_method = "uniform";
   double colsample_bytree = 1;
   double colsample_bylevel = 1;
   double colsample_bynode = 1;
+  std::string feature_weights;
+  std::string monotone_constraints;
+  std::string interaction_constraints;
+  int64_t num_parallel_tree = 1;
+  std::string multi_strategy = "one_output_per_tree";
   int64_t max_cat_to_onehot = 4;
   int64_t max_cat_threshold = 64;
   std::string gradient_width = "auto";

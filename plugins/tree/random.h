@@ -1,4 +1,4 @@
-// Random sets of rows and columns.
+// Random sets of rows.
 #pragma once
 
 #include <cstdint>
@@ -8,20 +8,23 @@
 
 namespace graft::tree {
 
-// The rows or columns whose draws are at most a limit. By default, all.
+// The rows whose draws are at most a limit. By default, all.
 struct Subset {
   static constexpr uint32_t kAll = ~0U;
 
   uint64_t key = 0;
   uint32_t limit = kAll;
+  const uint32_t* limits = nullptr;  // if not null: each item's own, in the device's memory
 
   // Each item is in it with this chance.
-  static constexpr Subset WithChance(uint64_t key, double chance) {
+  GRAFT_HD static constexpr Subset WithChance(uint64_t key, double chance) {
     return {key, static_cast<uint32_t>(chance * kAll)};
   }
 
-  GRAFT_HD constexpr bool whole() const { return limit == kAll; }
-  GRAFT_HD constexpr bool Has(uint32_t item) const { return Draw(key, item) <= limit; }
+  GRAFT_HD constexpr bool whole() const { return limit == kAll && limits == nullptr; }
+  GRAFT_HD constexpr bool Has(uint32_t item) const {
+    return Draw(key, item) <= (limits != nullptr ? limits[item] : limit);
+  }
 };
 
 }  // namespace graft::tree

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "tree/split.h"
+#include "tree/search_rules.h"
 
 namespace graft::tree {
 
@@ -23,16 +23,6 @@ struct Solo {
   GRAFT_HD static Sums Last(const Sums& x) { return x; }
   GRAFT_HD static void Sync() {}
   static void Sort(uint64_t* keys, int32_t count) { std::sort(keys, keys + count); }
-};
-
-struct SearchRules {
-  Penalties penalties;
-  int32_t max_cat_to_onehot = 0;
-  int32_t max_cat_threshold = 0;
-
-  GRAFT_HD bool Partitions(const BinnedColumn& column) const {
-    return column.categorical && column.value_bins() >= max_cat_to_onehot;
-  }
 };
 
 // Makes a column's bins right in two siblings' histograms. `built` has the sums of the stored cells
@@ -56,42 +46,64 @@ GRAFT_HD void CompleteColumn(const BinnedColumn& column, const Sums& total, Sums
   Team::Sync();
 }
 
-// One column of one node. Each member of a team ends with the best of the splits that it tried.
+// The sums of the bins that a split sends left. `bins` are the column's, for one output.
 template <class Team>
+GRAFT_HD Sums LeftTotal(const uint32_t* left_bins, const BinnedColumn& column, const Sums* bins) {
+  Sums left;
+  for (int32_t bin = Team::lane(); bin < column.bins; bin += Team::kSize) {
+    if (HasBit(left_bins, bin)) left += bins[bin];
+  }
+  return Team::Last(Team::Scan(left));
+}
+
+// A node, as its search reads it.
+struct SearchedNode {
+  const Sums* histogram;
+  const Target* targets;
+};
+
+// One column of one node. Each member of a team ends with the best of the splits that it tried.
+// Several outputs are taken in turn, and `tallies`, with two items a bin, carries the splits from
+// one to the next. kPlain is SearchRules::plain().
+template <class Team, bool kPlain>
 class ColumnSearch {
  public:
   GRAFT_HD ColumnSearch(const SearchRules& rules, const BinnedColumn& column, int32_t index,
-                        const Sums* bins, const Sums& total, Split& best)
-      : rules_(rules),
-        column_(column),
-        index_(index),
-        bins_(bins),
-        total_(total),
-        missing_(column.has_missing ? bins[column.bins - 1] : Sums{}),
-        best_(best) {}
+                        SearchedNode node, Tally* tallies, Split& best)
+      : rules_(rules), column_(column), index_(index), node_(node), tallies_(tallies), best_(best) {
+    Focus(0);
+  }
 
   GRAFT_HD const Sums& missing() const { return missing_; }
 
   // For a column that the rules do not partition.
   GRAFT_HD void TryEachBin() {
-    if (!column_.categorical) {
-      Accumulate(
-          column_.value_bins(), [&](int32_t bin) { return bins_[bin]; },
-          [&](int32_t bin, Sums upto) { Try(SplitKind::kThreshold, bin, upto - bins_[bin]); });
-      return;
-    }
-    for (int32_t bin = Team::lane(); bin < column_.value_bins(); bin += Team::kSize) {
-      if (!bins_[bin].empty()) Try(SplitKind::kOneCategory, bin, total_ - missing_ - bins_[bin]);
+    for (int32_t target = 0; target < targets(); ++target) {
+      Focus(target);
+      if (rules_.Ordered(column_)) {
+        Accumulate(
+            column_.value_bins(), [&](int32_t bin) { return bins_[bin]; },
+            [&](int32_t bin, Sums upto) {
+              Try(SplitKind::kThreshold, bin, bin, upto - bins_[bin]);
+            });
+        continue;
+      }
+      for (int32_t bin = Team::lane(); bin < column_.value_bins(); bin += Team::kSize) {
+        if (Bins(0)[bin].empty()) continue;
+        Try(SplitKind::kOneCategory, bin, bin, own_.total - missing_ - bins_[bin]);
+      }
     }
   }
 
   // Sorts the categories by weight, and sends a run from either end right. `keys` is working space,
   // with an item a bin.
   GRAFT_HD void TryPartitions(uint64_t* keys) {
+    if (targets() > 1) lead_ = MostDividedTarget();
+    const Sums* bins = Bins(lead_);
     Sums present;  // counted in `g`
     for (int32_t bin = Team::lane(); bin < column_.value_bins(); bin += Team::kSize) {
-      const bool empty = bins_[bin].empty();
-      keys[bin] = empty ? ~uint64_t{0} : CategoryKey(bins_[bin], bin, rules_.penalties);
+      const bool empty = bins[bin].empty();
+      keys[bin] = empty ? ~uint64_t{0} : CategoryKey(bins[bin], bin, rules_.penalties);
       present.g += empty ? 0 : 1;
     }
     const auto count = static_cast<int32_t>(Team::Last(Team::Scan(present)).g);
@@ -101,13 +113,28 @@ class ColumnSearch {
     Team::Sync();
   }
 
-  // `left` leaves out the missing values, which are tried on both sides.
-  GRAFT_HD void Try(SplitKind kind, int32_t bin, const Sums& left) {
-    Offer(kind, bin, left, false);
-    if (!missing_.empty()) Offer(kind, bin, left + missing_, true);
+  // `left` leaves out the missing values, which are tried on both sides. `place` tells apart the
+  // splits of one pass.
+  GRAFT_HD void Try(SplitKind kind, int32_t place, int32_t bin, const Sums& left) {
+    Offer(kind, place, bin, left, false);
+    if (targets() == 1 ? !missing_.empty() : column_.has_missing)
+      Offer(kind, place, bin, left + missing_, true);
   }
 
  private:
+  GRAFT_HD int32_t targets() const { return kPlain ? 1 : rules_.targets; }
+  GRAFT_HD const Sums* Bins(int32_t target) const {
+    return node_.histogram + target * rules_.plane + column_.first_bin;
+  }
+
+  GRAFT_HD void Focus(int32_t target) {
+    target_ = target;
+    bins_ = Bins(target);
+    own_ = node_.targets[target];
+    missing_ = column_.has_missing ? bins_[column_.bins - 1] : Sums{};
+    if constexpr (!kPlain) own_weight_ = rules_.penalties.Weight(own_.total, own_.bounds);
+  }
+
   // Calls visit(i, term(0) + ... + term(i)) for each i below `count`.
   template <class Term, class Visit>
   GRAFT_HD static void Accumulate(int32_t count, const Term& term, const Visit& visit) {
@@ -120,28 +147,70 @@ class ColumnSearch {
     }
   }
 
-  GRAFT_HD void TryRuns(SplitKind kind, int32_t count, const uint64_t* end, int32_t step) {
-    const auto bin = [&](int32_t place) { return static_cast<int32_t>(end[place * step]); };
-    Accumulate(
-        Min(count, rules_.max_cat_threshold - 1), [&](int32_t place) { return bins_[bin(place)]; },
-        [&](int32_t place, Sums right) { Try(kind, bin(place), total_ - missing_ - right); });
+  // The output whose gradient is spread over the categories least as its Hessian is.
+  GRAFT_HD int32_t MostDividedTarget() const {
+    int32_t most = 0;
+    int64_t most_spread = 0;
+    for (int32_t target = 0; target < targets(); ++target) {
+      Sums spread;  // in `g`
+      for (int32_t bin = Team::lane(); bin < column_.value_bins(); bin += Team::kSize) {
+        spread.g += Excess(Bins(target)[bin], node_.targets[target].total);
+      }
+      spread = Team::Last(Team::Scan(spread));
+      if (spread.g > most_spread) most = target;
+      most_spread = Max(most_spread, spread.g);
+    }
+    return most;
   }
 
-  GRAFT_HD void Offer(SplitKind kind, int32_t bin, const Sums& left, bool missing_left) {
-    const Sums right = total_ - left;
-    const double score = rules_.penalties.Score(left.g, left.h, right.g, right.h);
+  GRAFT_HD void TryRuns(SplitKind kind, int32_t count, const uint64_t* end, int32_t step) {
+    const auto bin = [&](int32_t place) { return static_cast<int32_t>(end[place * step]); };
+    for (int32_t target = 0; target < targets(); ++target) {
+      Focus(target);
+      Accumulate(
+          Min(count, rules_.max_cat_threshold - 1),
+          [&](int32_t place) { return bins_[bin(place)]; },
+          [&](int32_t place, Sums right) {
+            Try(kind, place, bin(place), own_.total - missing_ - right);
+          });
+    }
+  }
+
+  GRAFT_HD void Offer(SplitKind kind, int32_t place, int32_t bin, const Sums& left,
+                      bool missing_left) {
+    double score = 0;
+    if constexpr (kPlain) {
+      score = rules_.penalties.Score(left, own_.total - left);
+    } else {
+      const int32_t at = 2 * place + (missing_left ? 1 : 0);
+      Tally tally = target_ == 0 ? Tally{} : tallies_[at];
+      tally.Add(rules_.penalties, own_, own_weight_, left,
+                DirectionAt(bin, rules_.Direction(column_.feature)));
+      if (target_ + 1 < targets()) {
+        tallies_[at] = tally;
+        return;
+      }
+      score = tally.Score(rules_);
+    }
     if (score > 0 && score >= best_.score) {
-      best_.KeepBetter({left, score, index_, column_.feature, bin, kind, missing_left});
+      best_.KeepBetter({score, index_, column_.feature, bin, lead_, kind, missing_left});
     }
   }
 
   const SearchRules& rules_;
   const BinnedColumn& column_;
   int32_t index_;
-  const Sums* bins_;
-  Sums total_;
-  Sums missing_;
+  SearchedNode node_;
+  Tally* tallies_;
   Split& best_;
+  int32_t lead_ = 0;
+
+  // Of the output in hand.
+  int32_t target_ = 0;
+  const Sums* bins_ = nullptr;
+  Target own_;
+  double own_weight_ = 0;
+  Sums missing_;
 };
 
 }  // namespace graft::tree

@@ -5,6 +5,7 @@
 
 #include "graft/sdk/maths.h"
 #include "tree/bins.h"
+#include "tree/bit_set.h"
 #include "tree/gain.h"
 
 namespace graft::tree {
@@ -18,11 +19,12 @@ enum class SplitKind : uint8_t {
 };
 
 struct Split {
-  Sums left = {};
-  double score = 0;    // of the two children; 0 if there is no split
+  // Under plain rules the two children's score, and else their gain. 0 if there is no split.
+  double score = 0;
   int32_t column = 0;  // in Bins::columns, which devices may order differently
   int32_t feature = 0;
   int32_t bin = 0;
+  int32_t lead = 0;  // the output by whose weights categories are sorted
   SplitKind kind = SplitKind::kThreshold;
   bool missing_left = false;
 
@@ -32,10 +34,12 @@ struct Split {
            static_cast<uint64_t>(kind) << 1 | (missing_left ? 1U : 0U);
   }
 
+  GRAFT_HD bool Beats(const Split& other) const {
+    return score > other.score || (score == other.score && TieBreak() < other.TieBreak());
+  }
+
   GRAFT_HD void KeepBetter(const Split& other) {
-    if (other.score > score || (other.score == score && other.TieBreak() < TieBreak())) {
-      *this = other;
-    }
+    if (other.Beats(*this)) *this = other;
   }
 };
 
@@ -46,7 +50,16 @@ GRAFT_HD inline uint64_t CategoryKey(const Sums& sums, int32_t bin, const Penalt
   return uint64_t{SortKey(static_cast<float>(weight))} << 32 | static_cast<uint32_t>(bin);
 }
 
-// `bins` is the column's part of the histogram in which the split was found.
+// Half of how far a part's gradient is from its share, by Hessian, of the whole's. Those of all
+// parts add up within 63 bits.
+GRAFT_HD inline int64_t Excess(const Sums& part, const Sums& whole) {
+  const double share = whole.h > 0 ? static_cast<double>(part.h) / static_cast<double>(whole.h) : 0;
+  const double excess = static_cast<double>(part.g) - share * static_cast<double>(whole.g);
+  return static_cast<int64_t>(Max(excess, -excess) / 2);
+}
+
+// Whatever a split's kind, rows are routed by its set of left bins, so each goes to exactly one
+// child. `bins` is the column's part of the lead output's histogram.
 GRAFT_HD inline bool GoesLeft(const Split& split, const BinnedColumn& column, const Sums* bins,
                               const Penalties& penalties, int32_t bin) {
   if (bin == column.value_bins()) return split.missing_left;
@@ -56,14 +69,6 @@ GRAFT_HD inline bool GoesLeft(const Split& split, const BinnedColumn& column, co
   const uint64_t key = CategoryKey(bins[bin], bin, penalties);
   const uint64_t pivot = CategoryKey(bins[split.bin], split.bin, penalties);
   return split.kind == SplitKind::kLightest ? key > pivot : key < pivot;
-}
-
-// A set of bins is a bit for each, in words. Whatever a split's kind, rows are routed by its set of
-// left bins, so each goes to exactly one child.
-GRAFT_HD constexpr int32_t WordsFor(int32_t bins) { return (bins + 31) / 32; }
-
-GRAFT_HD inline bool HasBin(const uint32_t* set, int32_t bin) {
-  return (set[bin >> 5] >> (bin & 31) & 1U) != 0;
 }
 
 }  // namespace graft::tree

@@ -2,6 +2,7 @@
 #include "graft/sdk/plugin.h"
 
 #include "cpu/predictor.h"
+#include "tree/approx_updater.h"
 #include "tree/binning/binned_matrix.h"
 #include "tree/hist_updater.h"
 #include "vault/device.h"
@@ -16,21 +17,25 @@ class Unlocked final : public DMatrix {
 
   const MatrixInfo& Info() const override { return locked_->Info(); }
   Page ReadPage(int64_t index) override { return inside_->Unlock(locked_->ReadPage(index)); }
+  const void* Native(std::string_view layout) const override { return locked_->Native(layout); }
 
  private:
   const Inside* inside_;
   DMatrix* locked_;
 };
 
+template <class Matrix>
 class VaultMatrix final : public DMatrix {
  public:
   using Options = tree::BinnedMatrix::Options;
+  static constexpr bool kSelectsRows = true;
 
   VaultMatrix(Context context, const Options& options, const MatrixRequest& request)
       : inside_(context) {
     Unlocked source(inside_, request.source);
     bins_.emplace(inside_.context(), options,
-                  MatrixRequest{request.source == nullptr ? nullptr : &source});
+                  MatrixRequest{.source = request.source == nullptr ? nullptr : &source,
+                                .rows = request.rows});
   }
 
   const MatrixInfo& Info() const override { return bins_->Info(); }
@@ -43,13 +48,14 @@ class VaultMatrix final : public DMatrix {
 
  private:
   Inside inside_;
-  std::optional<tree::BinnedMatrix> bins_;
+  std::optional<Matrix> bins_;
 };
 
+template <class Updater>
 class VaultUpdater final : public TreeUpdater {
  public:
-  using Options = tree::HistUpdater::Options;
-  static constexpr const char* kInput = "binned";
+  using Options = typename Updater::Options;
+  static constexpr const char* kInput = Updater::kInput;
   static constexpr bool kChecksGradients = true;
 
   VaultUpdater(Context context, const Options& options)
@@ -62,7 +68,7 @@ class VaultUpdater final : public TreeUpdater {
 
  private:
   Inside inside_;
-  tree::HistUpdater updater_;
+  Updater updater_;
 };
 
 class VaultPredictor final : public Predictor {
@@ -91,9 +97,14 @@ class VaultPredictor final : public Predictor {
 
 // Under the names that the GPUs use.
 GRAFT_PLUGIN(plugin) {
+  using namespace graft::tree;
   using namespace graft::vault;
   plugin.Add<VaultDevice>({.name = "vault", .device = "vault"});
-  plugin.Add<VaultMatrix>({.name = "binned", .device = "vault"});
-  plugin.Add<VaultUpdater>({.name = "grow_gpu_hist", .aliases = "hist,auto", .device = "vault"});
+  plugin.Add<VaultMatrix<BinnedMatrix>>({.name = "binned", .device = "vault"});
+  plugin.Add<VaultMatrix<FinelyBinnedMatrix>>({.name = "finely_binned", .device = "vault"});
+  plugin.Add<VaultUpdater<HistUpdater>>(
+      {.name = "grow_gpu_hist", .aliases = "hist,auto", .device = "vault"});
+  plugin.Add<VaultUpdater<ApproxUpdater>>(
+      {.name = "grow_gpu_approx", .aliases = "approx", .device = "vault"});
   plugin.Add<VaultPredictor>({.name = "gpu_predictor", .aliases = "default", .device = "vault"});
 }

@@ -9,6 +9,7 @@
 #include "tree/binning/encode.h"
 #include "tree/binning/layout.h"
 #include "tree/binning/quantiles.h"
+#include "tree/binning/transcribe.h"
 
 namespace graft::tree {
 namespace {
@@ -65,9 +66,16 @@ std::vector<std::vector<float>> FindCuts(Context context, DMatrix& source, const
 BinnedMatrix::BinnedMatrix(Context context, const Options& options, const MatrixRequest& request)
     : context_(context), bins_(context), page_(context) {
   DMatrix& source = CheckedSource(request);
-  info_.rows = source.Info().rows;
+  info_.rows = request.rows.empty() ? source.Info().rows : std::ssize(request.rows);
   info_.columns = source.Info().columns;
   info_.pages = CeilDiv(info_.rows, PageRows());
+  if (!request.rows.empty()) {
+    const auto* whole = static_cast<const Bins*>(source.Native(Bins::kLayout));
+    if (whole == nullptr) throw Error("rows can be taken only from this backend's binned matrix");
+    info_.entries = CeilDiv(source.Info().entries, whole->rows) * info_.rows;
+    context.Timed("bin", [&] { TakeRows(context, *whole, request.rows, bins_); });
+    return;
+  }
   context.Timed("cuts", [&] {
     const Census census = TakeCensus(context, source);
     for (const ColumnCensus& column : census.columns) info_.entries += info_.rows - column.missing;

@@ -4,6 +4,7 @@
 //   quantiles.h   elsewhere, bins hold about equal shares of a sample
 //   layout.h      chooses how each column is stored
 //   encode.h      writes the cells
+// Some rows of another binned matrix are copied as they are (transcribe.h).
 #pragma once
 
 #include <cstdint>
@@ -28,9 +29,12 @@ class BinnedMatrix : public DMatrix {
     }
   };
 
+  static constexpr bool kSelectsRows = true;
+
   BinnedMatrix(Context context, const Options& options, const MatrixRequest& request);
 
-  // It has no labels or weights. Its entries are the cells that are not missing.
+  // It has no labels or weights. Its entries are the cells that are not missing, or for
+  // some rows of another matrix, their share of its entries.
   const MatrixInfo& Info() const override { return info_; }
   // Dense, with each value replaced by the least of its bin.
   Page ReadPage(int64_t index) override;

@@ -1,7 +1,6 @@
 #include "tree/binning/encode.h"
 
-#include <numeric>
-
+#include "tree/binning/cell_writing.h"
 #include "tree/binning/source.h"
 
 namespace graft::tree {
@@ -50,13 +49,8 @@ void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, 
     }
     int32_t bins[kRows];
     cuts.Find(column, values, bins);
-    uint8_t* cell = tiles + column.offset + (page_start + first_row) * column.stride;
-    for (int64_t row = 0; row < kRows && row < rows; ++row, cell += column.stride) {
-      if (column.storage == Storage::kBytes) {
-        *cell = static_cast<uint8_t>(bins[row]);
-      } else {
-        *reinterpret_cast<uint16_t*>(cell) = static_cast<uint16_t>(bins[row]);
-      }
+    for (int64_t row = 0; row < kRows && row < rows; ++row) {
+      WriteCell(tiles, column, page_start + first_row + row, bins[row]);
     }
   });
 }
@@ -97,11 +91,8 @@ void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins) {
 
   bins.row_starts = Filled(context, bins.rows + 1, int64_t{0});
   list(nullptr);
-  std::vector<int64_t> starts = bins.row_starts.Download();
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  bins.row_starts.Upload(starts);
-  bins.entries.Resize(starts.back());
-  if (starts.back() > 0) list(bins.entries.data());
+  PlaceEntries(bins);
+  if (bins.entries.size() > 0) list(bins.entries.data());
 }
 
 }  // namespace
@@ -109,7 +100,7 @@ void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins) {
 void Encode(Context context, DMatrix& source, Bins& bins) {
   const Buffer<float> lower(context, bins.lower);
   const Cuts cuts{bins.device_columns.data(), lower.data()};
-  Fill(context, reinterpret_cast<uint32_t*>(bins.tiles.data()), bins.tiles.size() / 4, 0U);
+  ClearTiles(context, bins);
   ForEachPage(context, source, [&](const Page& page) {
     EncodeTiles(context, page, cuts, bins.tiled_columns, bins.tiles.data());
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 
 #include "primitives.h"
 
@@ -32,16 +33,14 @@ BinnedColumn Describe(const Census& census, int32_t feature, bool categorical,
   return column;
 }
 
-void ChooseStorage(std::vector<BinnedColumn>& columns) {
-  const bool any_sparse =
-      std::ranges::count(columns, Storage::kSparse, &BinnedColumn::storage) >= kLeastSparseColumns;
+void ChooseWidths(std::vector<BinnedColumn>& columns) {
   for (BinnedColumn& column : columns) {
-    if (column.storage == Storage::kNone || (column.storage == Storage::kSparse && any_sparse)) {
-      continue;
-    }
+    if (column.storage == Storage::kNone || column.storage == Storage::kSparse) continue;
     column.storage = column.bins <= kByteBins ? Storage::kBytes : Storage::kShorts;
   }
-  std::ranges::stable_sort(columns, {}, &BinnedColumn::storage);
+  std::ranges::sort(columns, {}, [](const BinnedColumn& column) {
+    return std::pair(column.storage, column.feature);
+  });
 }
 
 void FormGroups(Bins& bins) {
@@ -80,12 +79,27 @@ void PlaceTiles(Bins& bins) {
 
 void LayOut(const Census& census, std::span<const Column> features,
             std::span<const std::vector<float>> lower, Bins& bins) {
-  bins.rows = census.rows;
+  std::vector<BinnedColumn> columns;
+  columns.reserve(features.size());
   for (int32_t feature = 0; feature < std::ssize(features); ++feature) {
-    bins.columns.push_back(
-        Describe(census, feature, features[feature].categorical, lower[feature]));
+    columns.push_back(Describe(census, feature, features[feature].categorical, lower[feature]));
   }
-  ChooseStorage(bins.columns);
+  if (std::ranges::count(columns, Storage::kSparse, &BinnedColumn::storage) < kLeastSparseColumns) {
+    for (BinnedColumn& column : columns) {
+      if (column.storage == Storage::kSparse) column.storage = Storage::kBytes;
+    }
+  }
+  Arrange(census.rows, std::move(columns), lower, bins);
+}
+
+void Arrange(int64_t rows, std::vector<BinnedColumn> columns,
+             std::span<const std::vector<float>> lower, Bins& bins) {
+  bins.rows = rows;
+  bins.columns = std::move(columns);
+  bins.groups.clear();
+  bins.lower.clear();
+  bins.tiled_columns = bins.stored_columns = bins.stored_bins = 0;
+  ChooseWidths(bins.columns);
   for (BinnedColumn& column : bins.columns) {
     if (std::ssize(bins.lower) + column.bins > std::numeric_limits<int32_t>::max()) {
       throw Error("the columns have more than 2^31 bins in all: lower max_bin");

@@ -13,4 +13,8 @@ namespace graft::tree {
 void LayOut(const Census& census, std::span<const Column> features,
             std::span<const std::vector<float>> lower, Bins& bins);
 
+// The same, for columns whose bins are counted, and of which it is settled whether they are sparse.
+void Arrange(int64_t rows, std::vector<BinnedColumn> columns,
+             std::span<const std::vector<float>> lower, Bins& bins);
+
 }  // namespace graft::tree

@@ -1,0 +1,18 @@
+#include "tree/approx_updater.h"
+
+#include "tree/binned_backend.h"
+#include "tree/hist_updater.h"
+
+namespace graft::tree {
+
+std::vector<Tree> ApproxUpdater::Update(const Round& round) {
+  fine_ = &BinsOf(round, fine_);
+  context_.Timed("bin", [&] {
+    if (!regrouper_.Weigh(*fine_, round.hessians) && backend_) return;
+    backend_.reset();
+    backend_ = MakeBackend(context_, regrouper_.Regroup(*fine_));
+  });
+  return grower_.Grow(round, *backend_);
+}
+
+}  // namespace graft::tree

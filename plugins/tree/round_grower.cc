@@ -1,0 +1,109 @@
+#include "tree/round_grower.h"
+
+#include <algorithm>
+#include <string>
+
+#include "tree/finish.h"
+#include "tree/grower.h"
+
+namespace graft::tree {
+namespace {
+
+int32_t AtMostMaxBins(int64_t count) { return std::min<int64_t>(count, kMaxBins); }
+
+template <class T>
+View<T> Columns(View<T> all, int64_t first, int64_t count) {
+  return all.Transposed().Rows(first, count).Transposed();
+}
+
+}  // namespace
+
+std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
+  const MatrixInfo& data = round.data->Info();
+  if (round.gradients.rows() != data.rows) {
+    throw Error("there are " + std::to_string(round.gradients.rows()) + " gradients for " +
+                std::to_string(data.rows) + " rows");
+  }
+  const int32_t targets = TargetsOfTree(round);
+  const bool first = !constraints_;
+  if (first) directions_.Upload(constraints_.emplace(options_, data.columns).directions);
+  const int64_t bins = backend.HistogramBins() * targets;
+  if (!pool_ || pool_->bins() != bins) pool_.emplace(context_, bins);
+
+  std::vector<Tree> trees;
+  for (int32_t output = 0; output < round.gradients.columns(); output += targets) {
+    const uint64_t key = RoundKey(options_.seed, round.number, output);
+    for (int64_t member = 0; member < options_.num_parallel_tree; ++member) {
+      trees.push_back(GrowTree(round, output,
+                               member == 0 ? key : Derive(Derive(key, Purpose::kForest), member),
+                               backend));
+    }
+  }
+  if (first && std::ranges::all_of(trees, [](const Tree& tree) { return tree.nodes() == 1; })) {
+    WarnIfPenaltiesStopEverySplit(round, backend);
+  }
+  return trees;
+}
+
+int32_t RoundGrower::TargetsOfTree(const Round& round) const {
+  return options_.multi_strategy == "multi_output_tree"
+             ? static_cast<int32_t>(round.gradients.columns())
+             : 1;
+}
+
+template <class Use>
+auto RoundGrower::WithGrower(const Round& round, int32_t output, uint64_t key,
+                             const GrowthOptions& options, Backend& backend, const Use& use) {
+  const int32_t targets = TargetsOfTree(round);
+  std::vector<Gradients> gradients;
+  context_.Timed("rounding", [&] {
+    const Sample sample = row_sampler_.Draw(
+        {Columns(round.gradients, output, targets), Columns(round.hessians, output, targets)}, key,
+        options);
+    gradients = rounder_.Round(sample.g, sample.h, sample.rows, options);
+  });
+  ColumnSampler sampler(options, *constraints_, key);
+  const SearchRules rules{Penalties(options, gradients[0].scale),
+                          AtMostMaxBins(options.max_cat_to_onehot),
+                          AtMostMaxBins(options.max_cat_threshold),
+                          targets,
+                          backend.HistogramBins(),
+                          directions_.data()};
+  const TreePlan plan{gradients, rules, sampler.OfTree()};
+  Grower grower(backend, *pool_, options, *constraints_, plan, sampler);
+  return use(grower, plan);
+}
+
+Tree RoundGrower::GrowTree(const Round& round, int32_t output, uint64_t key, Backend& backend) {
+  GrowthOptions options = options_;
+  if (pruning_ == Pruning::kAfterwards) options.gamma = 0;
+  return WithGrower(
+      round, output, key, options, backend, [&](Grower& grower, const TreePlan& plan) {
+        const std::vector<int32_t> turns = grower.Prune(grower.Grow(), options_.gamma);
+        Tree tree;
+        context_.Timed("leaves", [&] {
+          tree = Finish(grower.nodes(), turns, plan, options, backend,
+                        Columns(round.margins, output, plan.rules.targets));
+        });
+        tree.output = output;
+        return tree;
+      });
+}
+
+void RoundGrower::WarnIfPenaltiesStopEverySplit(const Round& round, Backend& backend) {
+  GrowthOptions free = options_;
+  free.lambda = free.alpha = free.gamma = free.min_child_weight = 0;
+  free.max_depth = 1;
+  const auto splits = [](Grower& grower, const TreePlan&) { return !grower.Grow().empty(); };
+  for (int32_t output = 0; output < round.gradients.columns(); output += TargetsOfTree(round)) {
+    if (!WithGrower(round, output, RoundKey(free.seed, round.number, output), free, backend,
+                    splits))
+      continue;
+    context_.Warn(
+        "regularisation stopped every split: lower min_child_weight, gamma, lambda or alpha, or "
+        "scale up the weights");
+    return;
+  }
+}
+
+}  // namespace graft::tree
