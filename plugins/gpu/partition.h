@@ -5,6 +5,7 @@
 #include <span>
 
 #include "gpu/job.h"
+#include "tree/random.h"
 
 namespace graft::gpu {
 

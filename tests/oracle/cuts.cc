@@ -5,7 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "tree/random.h"
+#include "graft/random.h"
+#include "oracle/sample.h"
 
 namespace graft::oracle {
 namespace {
@@ -76,6 +77,40 @@ std::vector<BinnedFeature> Bin(const Table& table, int64_t max_bin) {
     result.push_back({categorical, lower, bins});
   }
   return result;
+}
+
+std::vector<BinnedFeature> Regroup(std::vector<BinnedFeature> features,
+                                   const std::vector<float>& hessians, int64_t max_bin) {
+  std::vector<float> positive = hessians;
+  std::ranges::replace_if(positive, [](float h) { return h < 0; }, 0);
+  const auto scale =
+      tree::Scale::Fit(0, HighestExponent(positive), tree::WideBits(std::ssize(hessians)));
+  for (BinnedFeature& feature : features) {
+    const int64_t wanted = max_bin - (std::ranges::count(feature.bins, kNoBin) > 0 ? 1 : 0);
+    if (feature.categorical || std::ssize(feature.lower) <= wanted) continue;
+    std::vector<int64_t> weights(feature.lower.size());
+    for (size_t row = 0; row < hessians.size(); ++row) {
+      if (feature.bins[row] != kNoBin)
+        weights[feature.bins[row]] += scale.Round(0, hessians[row]).h;
+    }
+    std::vector<float> lower;
+    std::vector<int32_t> group_of;
+    int64_t held = 0;
+    int64_t share = 0;
+    for (auto bin = weights.begin(); bin != weights.end(); held += *bin++) {
+      const int64_t to_come = wanted - std::ssize(lower);
+      if (lower.empty() ||
+          (to_come > 0 && (weights.end() - bin == to_come || held + *bin / 2 >= share))) {
+        lower.push_back(feature.lower[bin - weights.begin()]);
+        share = std::accumulate(bin, weights.end(), int64_t{0}) / to_come;
+        held = 0;
+      }
+      group_of.push_back(static_cast<int32_t>(lower.size()) - 1);
+    }
+    feature.lower = lower;
+    for (int32_t& bin : feature.bins) bin = bin == kNoBin ? kNoBin : group_of[bin];
+  }
+  return features;
 }
 
 }  // namespace graft::oracle

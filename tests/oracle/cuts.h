@@ -18,4 +18,8 @@ struct BinnedFeature {
 
 std::vector<BinnedFeature> Bin(const Table& table, int64_t max_bin);
 
+// For approx: at most `max_bin` bins, with about equal shares of the rows' Hessians.
+std::vector<BinnedFeature> Regroup(std::vector<BinnedFeature> features,
+                                   const std::vector<float>& hessians, int64_t max_bin);
+
 }  // namespace graft::oracle

@@ -4,69 +4,28 @@
 #include <cfloat>
 #include <cmath>
 #include <numeric>
-#include <tuple>
 
-#include "tree/gain.h"
-#include "tree/random.h"
+#include "graft/random.h"
+#include "oracle/sample.h"
+#include "oracle/search.h"
 
 namespace graft::oracle {
 namespace {
 
+using tree::Bounds;
 using tree::Penalties;
 using tree::Scale;
 using tree::Sums;
-
-int HighestExponent(std::span<const float> values) {
-  int highest = FLT_MIN_EXP - 2;
-  for (const float value : values) {
-    if (std::isnormal(value)) highest = std::max(highest, std::ilogb(value));
-  }
-  return highest;
-}
-
-// Whether the values lie, on average, more than ten powers of two below the largest.
-bool SpreadsWidely(std::span<const float> values) {
-  const int highest = HighestExponent(values);
-  int64_t excess = 0;
-  for (const float value : values) {
-    if (std::isnormal(value)) excess += highest - std::ilogb(value) - 10;
-  }
-  return excess > 0;
-}
-
-// Whether over one row in 64 has a Hessian that is positive, but under four narrow units.
-bool HasLightMinority(std::span<const float> hessians) {
-  const double limit = std::ldexp(3.5, HighestExponent(hessians) - (tree::kNarrowBits - 1));
-  return 64 * std::ranges::count_if(hessians, [&](float h) { return h > 0 && h < limit; }) >
-         std::ssize(hessians);
-}
-
-std::vector<int32_t> Keep(std::vector<int32_t> features, double share, uint64_t key) {
-  std::ranges::sort(features, {}, [&](int32_t feature) { return Draw(key, feature); });
-  features.resize(std::max<size_t>(1, static_cast<float>(share * std::ssize(features))));
-  return features;
-}
 
 float Stored(double value) {
   const auto stored = static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
   return stored == 0 ? 0 : stored;
 }
 
-struct Split {
-  double score = 0;
-  int32_t feature = 0;
-  int32_t bin = 0;  // of a number, the first on the right; else the last category to be put there
-  bool heavy_end = false;
-  bool missing_left = false;
-  std::vector<int32_t> categories = {};  // those on the right
-
-  // The lowest is the best.
-  auto Rank() const { return std::tuple(-score, feature, bin, heavy_end, missing_left); }
-};
-
 struct Node {
   std::vector<int32_t> rows;
-  int64_t depth = 0;
+  std::vector<Bounds> bounds;       // for each output, in the search's units
+  std::vector<int32_t> above = {};  // the features that its ancestors split on
   uint64_t path = 0;
   Split split = {};
   double gain = 0;  // 0 if it is not to split
@@ -75,40 +34,45 @@ struct Node {
 
 class Grower {
  public:
-  explicit Grower(const Task& task)
+  Grower(const Task& task, const std::vector<bool>& sample)
       : task_(task),
-        options_(task.options),
-        sample_(tree::Subset::WithChance(Derive(task.key, Purpose::kRows), options_.subsample)),
-        wide_(Fit(tree::WideBits(std::ssize(task.gradients)))),
-        scale_(IsWide(task) ? wide_ : Fit(tree::kNarrowBits)),
-        penalties_(options_, scale_) {}
+        rules_(task.rules),
+        outputs_(static_cast<int32_t>(task.gradients.size())),
+        sample_(sample),
+        wide_bits_(tree::WideBits(std::ssize(sample))),
+        scale_(Scale::Fit(HighestExponent(Joined(task.gradients)),
+                          HighestExponent(Joined(task.hessians)),
+                          IsWide(task) ? wide_bits_ : tree::kNarrowBits)),
+        penalties_(rules_, scale_) {
+    for (int32_t k = 0; k < outputs_; ++k) {
+      wide_.push_back(Scale::Fit(HighestExponent(task.gradients[k]),
+                                 HighestExponent(task.hessians[k]), wide_bits_));
+    }
+  }
 
-  Tree Grow() {
-    Node root{std::vector<int32_t>(task_.gradients.size())};
+  Tree Grow(View<float> margins) {
+    Node root{std::vector<int32_t>(sample_.size()), std::vector<Bounds>(outputs_)};
     std::iota(root.rows.begin(), root.rows.end(), 0);
     Add(root);
-    for (int64_t leaves = 1; leaves != options_.max_leaves; ++leaves) {
+    for (int64_t leaves = 1; leaves != rules_.max_leaves; ++leaves) {
       Node* next = Next();
       if (next == nullptr) break;
       Divide(*next);
     }
     Tree tree;
-    for (const Node& node : nodes_) Write(node, tree);
+    tree.leaf_size = outputs_;
+    for (const Node& node : nodes_) Write(node, tree, margins);
     return tree;
   }
 
  private:
-  Scale Fit(int bits) const {
-    return Scale::Fit(HighestExponent(task_.gradients), HighestExponent(task_.hessians), bits);
+  Sums Term(int32_t row, int32_t k, const Scale& scale) const {
+    return sample_[row] ? scale.Round(task_.gradients[k][row], task_.hessians[k][row]) : Sums{};
   }
 
-  Sums Term(int32_t row, const Scale& scale) const {
-    return sample_.Has(row) ? scale.Round(task_.gradients[row], task_.hessians[row]) : Sums{};
-  }
-
-  Sums Total(const Node& node, const Scale& scale) const {
+  Sums Total(const Node& node, int32_t k, const Scale& scale) const {
     Sums total;
-    for (const int32_t row : node.rows) total += Term(row, scale);
+    for (const int32_t row : node.rows) total += Term(row, k, scale);
     return total;
   }
 
@@ -117,17 +81,29 @@ class Grower {
     Node* next = nullptr;
     for (Node& node : nodes_) {
       if (node.left >= 0 || node.gain == 0) continue;
-      if (options_.grow_policy == "depthwise") return &node;
+      if (rules_.grow_policy == "depthwise") return &node;
       if (next == nullptr || node.gain > next->gain) next = &node;
     }
     return next;
   }
 
   void Divide(Node& parent) {
-    Node left{{}, parent.depth + 1, Derive(parent.path, 0)};
-    Node right{{}, parent.depth + 1, Derive(parent.path, 1)};
+    Node left{{}, parent.bounds, parent.above, Derive(parent.path, 0)};
+    left.above.push_back(parent.split.feature);
+    Node right{{}, parent.bounds, left.above, Derive(parent.path, 1)};
     for (const int32_t row : parent.rows) {
       (GoesLeft(parent.split, row) ? left : right).rows.push_back(row);
+    }
+    const int direction = DirectionOf(task_, parent.split);
+    for (int32_t k = 0; k < outputs_ && direction != 0; ++k) {
+      const auto weight = [&](const Node& node) {
+        return penalties_.Weight(Total(node, k, scale_), parent.bounds[k]);
+      };
+      Node& lower = direction > 0 ? left : right;
+      Node& higher = direction > 0 ? right : left;
+      const double between =
+          weight(lower) > weight(higher) ? weight(parent) : (weight(left) + weight(right)) / 2;
+      lower.bounds[k].upper = higher.bounds[k].lower = between;
     }
     parent.left = static_cast<int32_t>(nodes_.size());
     Add(left);
@@ -143,93 +119,63 @@ class Grower {
 
   void Add(const Node& made) {
     Node& node = nodes_.emplace_back(made);
-    if (options_.max_depth > 0 && node.depth == options_.max_depth) return;
-    for (const int32_t feature : Features(node)) Search(feature, node);
+    if (rules_.max_depth > 0 && std::ssize(node.above) == rules_.max_depth) return;
+    for (const int32_t feature : SampleFeatures(task_, node.path, node.above)) {
+      Search(task_, penalties_, feature, Histograms(node, task_.features[feature]), node.split);
+    }
     if (node.split.score == 0) return;
-    const double own = penalties_.Score(Total(node, scale_));
-    const double gain = node.split.score - own;
-    const double gamma = options_.gamma * (scale_.g * scale_.g / scale_.h);
+    double own = 0;
+    for (int32_t k = 0; k < outputs_; ++k) {
+      const Sums total = Total(node, k, scale_);
+      own += IsPlain(task_)
+                 ? penalties_.Score(total)
+                 : std::abs(penalties_.ScoreAt(total, penalties_.Weight(total, node.bounds[k])));
+    }
+    const double gain = IsPlain(task_) ? node.split.score - own : node.split.score;
+    const double gamma = rules_.gamma * (scale_.g * scale_.g / scale_.h);
     if (gain > 1e-12 * own && gain >= gamma) node.gain = gain;
   }
 
-  std::vector<int32_t> Features(const Node& node) const {
-    std::vector<int32_t> features(task_.features.size());
-    std::iota(features.begin(), features.end(), 0);
-    features = Keep(features, options_.colsample_bytree, Derive(task_.key, Purpose::kTreeColumns));
-    features = Keep(features, options_.colsample_bylevel,
-                    Derive(Derive(task_.key, Purpose::kLevelColumns), node.depth));
-    return Keep(features, options_.colsample_bynode,
-                Derive(Derive(task_.key, Purpose::kNodeColumns), node.path));
+  std::vector<Histogram> Histograms(const Node& node, const BinnedFeature& feature) const {
+    std::vector<Histogram> all;
+    for (int32_t k = 0; k < outputs_; ++k) {
+      Histogram& one = all.emplace_back(std::vector<Sums>(feature.lower.size()));
+      for (const int32_t row : node.rows) {
+        (feature.bins[row] == kNoBin ? one.missing : one.bins[feature.bins[row]]) +=
+            Term(row, k, scale_);
+      }
+      one.node = {std::accumulate(one.bins.begin(), one.bins.end(), one.missing), node.bounds[k]};
+    }
+    return all;
   }
 
-  // Improves the node's split, if this feature can.
-  void Search(int32_t index, Node& node) const {
-    const BinnedFeature& feature = task_.features[index];
-    std::vector<Sums> bins(feature.lower.size());
-    Sums missing;
-    for (const int32_t row : node.rows) {
-      (feature.bins[row] == kNoBin ? missing : bins[feature.bins[row]]) += Term(row, scale_);
-    }
-    const Sums total = std::accumulate(bins.begin(), bins.end(), missing);
-    Split split{.feature = index};
-    const auto offer = [&](int32_t bin, const Sums& present_right) {
-      for (const bool missing_left : {false, true}) {
-        const Sums right = missing_left ? present_right : present_right + missing;
-        split.score = penalties_.Score(total.g - right.g, total.h - right.h, right.g, right.h);
-        split.bin = bin;
-        split.missing_left = missing_left;
-        if (split.score > 0 && split.Rank() < node.split.Rank()) node.split = split;
-      }
-    };
-
-    if (!feature.categorical) {
-      Sums right;
-      for (int32_t bin = std::ssize(bins) - 1; bin >= 0; --bin) offer(bin, right += bins[bin]);
-      return;
-    }
-    std::vector<int32_t> categories = ByWeight(bins);
-    if (std::ssize(bins) < options_.max_cat_to_onehot) {
-      for (const int32_t category : categories) {
-        split.categories = {category};
-        offer(category, bins[category]);
-      }
-      return;
-    }
-    for (const bool heavy_end : {false, true}) {
-      split = {.feature = index, .heavy_end = heavy_end};
-      Sums right;
-      for (const int32_t category : categories) {
-        if (std::ssize(split.categories) + 1 == options_.max_cat_threshold) break;
-        split.categories.push_back(category);
-        offer(category, right += bins[category]);
-      }
-      std::ranges::reverse(categories);
-    }
+  // All that the model keeps of a node comes from wide sums. These are its weight and its score.
+  std::pair<double, double> Fit(const Node& node, int32_t k) const {
+    const Scale& wide = wide_[k];
+    const Penalties penalties(rules_, wide);
+    const double to_wide = scale_.h / scale_.g * (wide.g / wide.h);
+    const Sums total = Total(node, k, wide);
+    const double weight =
+        penalties.Weight(total, {node.bounds[k].lower * to_wide, node.bounds[k].upper * to_wide});
+    return {weight * (wide.h / wide.g),
+            penalties.ScoreAt(total, weight) * (wide.h / (wide.g * wide.g))};
   }
 
-  // The categories that have rows. One that is too light to be a child weighs zero.
-  std::vector<int32_t> ByWeight(const std::vector<Sums>& bins) const {
-    std::vector<int32_t> categories;
-    for (int32_t bin = 0; bin < std::ssize(bins); ++bin) {
-      if (!bins[bin].empty()) categories.push_back(bin);
-    }
-    std::ranges::stable_sort(categories, {}, [&](int32_t bin) {
-      const bool light = static_cast<double>(bins[bin].h) < penalties_.least();
-      return light ? 0 : static_cast<float>(penalties_.Weight(bins[bin]));
-    });
-    return categories;
-  }
-
-  // All that the model keeps of a node comes from wide sums.
-  void Write(const Node& node, Tree& tree) const {
-    const Penalties penalties(options_, wide_);
-    const Sums total = Total(node, wide_);
+  void Write(const Node& node, Tree& tree, View<float> margins) const {
     const bool leaf = node.left < 0;
-    const double weight = total.h == 0 ? 0 : penalties.Weight(total) * (wide_.h / wide_.g);
-    const double gain = leaf ? 0
-                             : penalties.Score(Total(nodes_[node.left], wide_)) +
-                                   penalties.Score(Total(nodes_[node.left + 1], wide_)) -
-                                   penalties.Score(total);
+    double gain = 0;
+    double cover = 0;
+    for (int32_t k = 0; k < outputs_; ++k) {
+      const auto [weight, score] = Fit(node, k);
+      tree.values.push_back(Stored(
+          leaf ? rules_.eta / static_cast<double>(rules_.num_parallel_tree) * weight : weight));
+      cover += static_cast<double>(Total(node, k, wide_[k]).h) / wide_[k].h;
+      if (leaf) {
+        for (const int32_t row : node.rows) margins(row, k) += tree.values.back();
+      } else {
+        gain += Fit(nodes_[node.left], k).second + Fit(nodes_[node.left + 1], k).second - score;
+      }
+    }
     Split split = leaf ? Split{} : node.split;
     std::ranges::sort(split.categories);
     const BinnedFeature& feature = task_.features[split.feature];
@@ -241,30 +187,26 @@ class Grower {
     tree.missing_left.push_back(split.missing_left ? 1 : 0);
     tree.categories.insert(tree.categories.end(), split.categories.begin(), split.categories.end());
     tree.category_offsets.push_back(std::ssize(tree.categories));
-    tree.values.push_back(Stored(leaf ? options_.eta * weight : weight));
-    tree.gain.push_back(Stored(gain * (wide_.h / (wide_.g * wide_.g))));
-    tree.cover.push_back(Stored(static_cast<double>(total.h) / wide_.h));
-    if (!leaf) return;
-    for (const int32_t row : node.rows) task_.margins[row] += tree.values.back();
+    tree.gain.push_back(Stored(gain));
+    tree.cover.push_back(Stored(cover));
   }
 
   const Task& task_;
-  const tree::GrowthOptions& options_;
-  tree::Subset sample_;
-  Scale wide_;
-  Scale scale_;  // the search's
+  const Rules& rules_;
+  int32_t outputs_;
+  const std::vector<bool>& sample_;
+  int wide_bits_;
+  std::vector<Scale> wide_;  // for each output
+  Scale scale_;              // the search's
   Penalties penalties_;
   std::vector<Node> nodes_;
 };
 
 }  // namespace
 
-bool IsWide(const Task& task) {
-  if (task.options.gradient_width != "auto") return task.options.gradient_width == "wide";
-  return task.gradients.size() < 4096 || SpreadsWidely(task.gradients) ||
-         SpreadsWidely(task.hessians) || HasLightMinority(task.hessians);
+Grown Grow(Task task, View<float> margins) {
+  const std::vector<bool> sample = SampleRows(task);
+  return {Grower(task, sample).Grow(margins), IsWide(task)};
 }
-
-Tree Grow(const Task& task) { return Grower(task).Grow(); }
 
 }  // namespace graft::oracle

@@ -11,8 +11,10 @@ namespace graft::oracle {
 struct Table {
   std::vector<std::vector<float>> features;  // each has an item a row
   std::vector<std::vector<float>> targets;
-  std::vector<float> weights = {};   // if empty, all are 1
-  std::vector<Column> columns = {};  // if empty, all hold numbers
+  std::vector<float> weights = {};              // if empty, all are 1
+  std::vector<Column> columns = {};             // if empty, all hold numbers
+  std::vector<int64_t> queries = {};            // if any: an id a row
+  std::vector<std::vector<float>> bounds = {};  // if any: the lower, and the upper
 
   int64_t rows() const { return std::ssize(features[0]); }
   bool categorical(size_t feature) const {

@@ -16,11 +16,14 @@ namespace graft::oracle {
 struct Result {
   std::vector<float> base_scores;
   std::vector<Tree> trees;
+  std::vector<int64_t> round_offsets = {0};
   std::vector<float> margins;  // as Booster::Margins
   std::vector<bool> wide;      // for each tree, whether its search had wide sums
 };
 
-// Knows parameters by their main names only, and needs `num_class` for several classes.
+// Knows parameters by their main names only, and needs `num_class` for several classes. It
+// takes columns by position, as in 1,0,-1 and [[0,1],[2]], and needs a query's rows to be adjacent.
+// It has no dropout and no `exact`.
 Result Train(Table table, const Parameters& parameters, int64_t rounds);
 
 }  // namespace graft::oracle

@@ -21,13 +21,16 @@ TEST_P(Boosting, CarriesTheMarginsOfASavedAndReloadedModel) {
                                           {.values = 3, .categorical = true},
                                           {.values = 40, .categorical = true, .missing = 0.1}},
                                 .targets = 3});
-  for (const std::string policy : {"", "grow_policy=lossguide max_depth=0 max_leaves=40"}) {
-    for (const std::string share : {" subsample=1", " subsample=0.4"}) {
-      Booster booster(ToDataset(table), On(policy + share));
-      const Model reloaded = ModelFromJson(ToJson(booster.Train({.rounds = 8})));
-      EXPECT_EQ(reloaded.trees.size(), 24U);
-      EXPECT_TRUE(SameBits(booster.Margins(), Predict(reloaded, table, Output::kMargin)))
-          << policy << share;
+  for (const std::string method :
+       {"tree_method=hist", "tree_method=approx", "multi_strategy=multi_output_tree"}) {
+    for (const std::string policy : {"", " grow_policy=lossguide max_depth=0 max_leaves=40"}) {
+      for (const std::string share : {" subsample=1", " subsample=0.4"}) {
+        Booster booster(ToDataset(table), On(method + policy + share));
+        const Model reloaded = ModelFromJson(ToJson(booster.Train({.rounds = 8})));
+        EXPECT_EQ(reloaded.trees.size() * reloaded.trees[0].leaf_size, 24U);
+        EXPECT_TRUE(SameBits(booster.Margins(), Predict(reloaded, table, Output::kMargin)))
+            << method << policy << share;
+      }
     }
   }
 }

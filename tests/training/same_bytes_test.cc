@@ -26,20 +26,6 @@ class OnlyTarget {
   ~OnlyTarget() { hwy::SetSupportedTargetsForTest(0); }
 };
 
-// Bytes and shorts, categories of both kinds, missing values, and columns that can be sparse.
-Table Mixed(int64_t rows = 5000, int classes = 0, int targets = 1) {
-  return Generate({.rows = rows,
-                   .kinds = {{.count = 3},
-                             {.count = 2, .missing = 0.2},
-                             {.values = 3, .categorical = true},
-                             {.values = 20, .categorical = true, .missing = 0.1},
-                             {.values = 300, .categorical = true},
-                             {.count = 9, .values = 30, .missing = 0.9},
-                             {.values = 5}},
-                   .targets = targets,
-                   .classes = classes});
-}
-
 // The features on which any tree splits.
 std::set<int32_t> Used(const std::vector<Tree>& trees) {
   std::set<int32_t> used;
@@ -70,14 +56,7 @@ class SameBytes : public TrainingTest {
     oracle::Result plain = oracle::Train(table, Parse(settings), trial.rounds);
     EXPECT_GE(plain.trees[0].nodes(), trial.least_nodes);
 
-    // The names and parameters are as the core records them on the CPU.
-    Model expected = Train(table, settings + " device=cpu", 0);
-    expected.base_scores = plain.base_scores;
-    expected.trees = plain.trees;
-    for (int64_t round = 1; round <= trial.rounds; ++round) {
-      expected.round_offsets.push_back(round * expected.outputs());
-    }
-
+    const Model expected = AsModel(plain, table, settings);
     for (const Form form : trial.forms) {
       SCOPED_TRACE(testing::Message()
                    << "layout " << static_cast<int>(form.layout) << ", pages " << form.pages);

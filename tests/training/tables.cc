@@ -45,7 +45,10 @@ std::vector<float> Labels(const Table& table, int classes, Random& random) {
 class TableMatrix : public DMatrix {
  public:
   TableMatrix(Table table, Form form)
-      : table_(std::move(table)), form_(form), labels_(oracle::Joined(table_.targets)) {
+      : table_(std::move(table)),
+        form_(form),
+        labels_(oracle::Joined(table_.targets)),
+        bounds_(oracle::Joined(table_.bounds)) {
     info_.rows = table_.rows();
     info_.pages = form.pages;
     info_.columns = table_.columns;
@@ -54,6 +57,9 @@ class TableMatrix : public DMatrix {
       info_.labels = View<float>::ColumnMajor(labels_.data(), info_.rows, table_.targets.size());
     }
     if (!table_.weights.empty()) info_.weights = View(table_.weights.data(), info_.rows);
+    if (!bounds_.empty())
+      info_.label_bounds = View<float>::ColumnMajor(bounds_.data(), info_.rows, 2);
+    if (!table_.queries.empty()) info_.queries = View(table_.queries.data(), info_.rows);
     for (int64_t page = 0; page < form.pages; ++page) {
       Fill(page);
       info_.entries += std::ssize(values_);
@@ -114,6 +120,7 @@ class TableMatrix : public DMatrix {
   Table table_;
   Form form_;
   std::vector<float> labels_;
+  std::vector<float> bounds_;
   MatrixInfo info_;
   int64_t filled_ = -1;
   std::vector<float> values_;
@@ -138,6 +145,19 @@ Table Generate(const Shape& shape) {
   table.weights.resize(shape.weighted ? shape.rows : 0);
   for (float& weight : table.weights) weight = static_cast<float>(std::exp(4 * random.Share() - 2));
   return table;
+}
+
+Table Mixed(int64_t rows, int classes, int targets) {
+  return Generate({.rows = rows,
+                   .kinds = {{.count = 3},
+                             {.count = 2, .missing = 0.2},
+                             {.values = 3, .categorical = true},
+                             {.values = 20, .categorical = true, .missing = 0.1},
+                             {.values = 300, .categorical = true},
+                             {.count = 9, .values = 30, .missing = 0.9},
+                             {.values = 5}},
+                   .targets = targets,
+                   .classes = classes});
 }
 
 Table Grid() {

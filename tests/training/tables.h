@@ -31,6 +31,9 @@ struct Shape {
 // Every column, and whether it is missing, bears on the labels.
 Table Generate(const Shape& shape);
 
+// Bytes and shorts, categories of both kinds, missing values, and columns that can be sparse: 18.
+Table Mixed(int64_t rows = 5000, int classes = 0, int targets = 1);
+
 // 200 rows of a = i mod 17, b = 7i mod 23 and c = 3i mod 11, with the label ab/10 - c.
 Table Grid();
 

@@ -51,8 +51,8 @@ testing::AssertionResult SameFile(const Model& a, const Model& b) {
                                << tree.threshold[node] << ", categories "
                                << testing::PrintToString(categories) << ", missing_left "
                                << int{tree.missing_left[node]} << ", left " << tree.left[node]
-                               << ", value " << tree.values[node] << ", gain " << tree.gain[node]
-                               << ", cover " << tree.cover[node])
+                               << ", value " << tree.values[int64_t{node} * tree.leaf_size]
+                               << ", gain " << tree.gain[node] << ", cover " << tree.cover[node])
         .GetString();
   };
   int32_t node = 0;
@@ -80,6 +80,15 @@ Model TrainingTest::Train(const Table& table, const std::string& settings, int64
 std::vector<float> TrainingTest::Predict(const Model& model, const Table& table,
                                          Output output) const {
   return Scorer(model, On(""), host_).Predict(ToDataset(table), output);
+}
+
+Model TrainingTest::AsModel(const oracle::Result& plain, const Table& table,
+                            const std::string& settings) const {
+  Model model = Train(table, settings + " device=cpu", 0);
+  model.base_scores = plain.base_scores;
+  model.trees = plain.trees;
+  model.round_offsets = plain.round_offsets;
+  return model;
 }
 
 std::vector<float> TrainingTest::Fit(const Table& table, const std::string& settings) const {

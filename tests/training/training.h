@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "graft/booster.h"
+#include "oracle/train.h"
 #include "support/devices.h"
 #include "training/tables.h"
 
@@ -36,6 +37,9 @@ class TrainingTest : public DeviceTest {
                              Output output = Output::kPrediction) const;
   // The predictions for the training rows, after one round with kFit and these settings.
   std::vector<float> Fit(const Table& table, const std::string& settings = "") const;
+
+  // The plain trainer's result, with the names and parameters that the core records on the CPU.
+  Model AsModel(const oracle::Result& plain, const Table& table, const std::string& settings) const;
 
   std::vector<std::string> warnings_;
   Host host_{.log = [this](LogLevel level, std::string_view message) {

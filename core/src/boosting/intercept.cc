@@ -10,14 +10,18 @@
 namespace graft {
 namespace {
 
-// Newton's method on a rising function, which bisects where a step leaves what is known.
+// Newton's method on a rising function, which may be nearly flat far from its root. So a step at
+// most doubles the distance from zero, and one that leaves what is known gives way to bisection.
 class RootSearch {
  public:
   double Next(double at, double value, double slope) {
+    if (value == 0) return at;
     (value < 0 ? low_ : high_) = at;  // An overflow counts as too high.
-    const double step = at - value / slope;
-    if (step >= low_ && step <= high_ && std::isfinite(step)) return step;
-    return std::isfinite(high_ - low_) ? std::midpoint(low_, high_) : at;
+    const double length = std::fmin(std::abs(value / slope), 1 + std::abs(at));
+    const double next = value < 0 ? at + length : at - length;
+    return (next > low_ && next < high_) || !std::isfinite(high_ - low_)
+               ? next
+               : std::midpoint(low_, high_);
   }
 
  private:
@@ -55,7 +59,7 @@ void SetIntercepts(View<const float> offsets, std::span<const float> intercepts,
 std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<const float> offsets,
                                  std::vector<float> start, const Gradients& scratch,
                                  Context context) {
-  constexpr int kMostSteps = 40;
+  constexpr int kMostSteps = 100;
   constexpr double kTolerance = 1e-6;
   std::vector<float>& intercepts = start;
   for (int64_t output = 0; output < offsets.columns(); ++output) {
@@ -74,7 +78,7 @@ std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<co
       const double at = intercepts[output];
       const double next = searches[output].Next(at, Total(scratch.gradients, output, context),
                                                 Total(scratch.hessians, output, context));
-      moved |= std::abs(next - at) > kTolerance * std::abs(at);
+      moved |= std::abs(next - at) > kTolerance * (std::abs(at) + kTolerance);
       intercepts[output] = static_cast<float>(next);
     }
   }
