@@ -8,6 +8,7 @@ import xgboost as xgb
 from support import BUILD, LABELS, NEEDS_3_4, X, assert_same_predictions, graft, graft_table, train
 
 DROPOUT = "--label=amount booster=dart rate_drop=0.3"
+VECTORS = "--label=amount --label=other multi_strategy=multi_output_tree"
 RANKING = "--label=band --qid=query"
 BOUNDS = "--label-lower=time --label-upper=until"
 
@@ -42,8 +43,16 @@ OBJECTIVES = [
 TREES = [
     "--label=amount max_depth=10",
     "--label=amount grow_policy=lossguide max_depth=0 max_leaves=50",
+    "--label=amount tree_method=approx",
+    "--label=amount tree_method=exact gamma=5 --ignore=shop --ignore=kind",
     "--label=amount --label=other",
+    "--label=band objective=multi:softprob num_parallel_tree=3 subsample=0.5",
     pytest.param(DROPOUT, marks=NEEDS_3_4),
+    pytest.param(VECTORS, marks=NEEDS_3_4),
+    pytest.param(f"{VECTORS} num_parallel_tree=2 subsample=0.5", marks=NEEDS_3_4),
+    pytest.param(
+        "--label=band objective=multi:softprob multi_strategy=multi_output_tree", marks=NEEDS_3_4
+    ),
 ]
 
 
@@ -76,7 +85,7 @@ def test_xgboost_takes_an_offset_as_its_base_margin(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", [DROPOUT, "--label=amount objective=reg:expectileerror expectile_alpha=0.9"]
+    "line", [DROPOUT, VECTORS, "--label=amount objective=reg:expectileerror expectile_alpha=0.9"]
 )
 def test_the_plain_form_predicts_the_same_from_codes(tmp_path, line):
     data, model = train(tmp_path, line)
