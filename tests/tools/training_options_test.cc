@@ -129,6 +129,26 @@ TEST_F(Continuing, GivesTheModelOfOneLongerRun) {
   EXPECT_EQ(Read("part.ubj"), Read("whole.ubj"));
 }
 
+TEST_F(Continuing, UnderUpdateRevisesTheRoundsThatThereAre) {
+  Fit(kSteps);
+  Write("later.csv", "x,y\n1,1\n4,11\n");
+  Output(
+      "train later.csv --continue model.json --model model.json process_type=update "
+      "updater=refresh");
+  EXPECT_EQ(LoadModel(folder() / "model.json").rounds(), 1);
+  ExpectPredictions("later.csv", {1, 11});
+}
+
+TEST_F(HoldingOut, ABadLabelIsNamedByItsRowInTheFileWhereverItIsDealt) {
+  Write("train.csv", "x,y\n1,1\n2,1\n3,1\n4,1\n5,-2\n6,1\n");
+  for (int seed = 0; seed < 4; ++seed) {
+    const std::string words =
+        " train.csv --label y objective=count:poisson seed=" + std::to_string(seed);
+    ExpectError("train" + words + " --hold-out 0.5 --model m.json", {"row 4 is -2"});
+    ExpectError("cv" + words, {"row 4 is -2"});
+  }
+}
+
 TEST_F(HoldingOut, ServesEarlyStoppingAndSaysHow) {
   Write("train.csv", Hundred());
   const auto said = [&](const std::string& words) {

@@ -37,6 +37,11 @@ void Log(LogLevel level, std::string_view message) noexcept {
   Say(level == LogLevel::kWarning ? "warning: " : "", message);
 }
 
+Host Silent(Host host) {
+  host.log = [](LogLevel, std::string_view) {};
+  return host;
+}
+
 bool OnTerminal() { return isatty(STDERR_FILENO) != 0; }
 
 void ShowStatus(std::string_view text) {

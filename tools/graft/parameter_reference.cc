@@ -21,7 +21,7 @@ constexpr const char* kPreface = R"(# Parameters
 
 On the command line a parameter is `name=value`. A list is separated by commas, or given an item at
 a time. An unknown name is an error, and one that nothing in use takes gets a warning. Components
-are named as on the CPU; a GPU's take the same parameters.
+are named as on the CPU.
 )";
 
 constexpr std::pair<int32_t, const char*> kSections[] = {{GRAFT_UPDATER, "Updaters"},
@@ -41,22 +41,24 @@ std::string Names(const char* name, const char* aliases) {
 class ParameterTable {
  public:
   void Add(const GraftParameter& parameter, const std::string& taker) {
-    takers_[fmt::format("| {} | {} | {} |", Names(parameter.name, parameter.aliases),
-                        Cell(Describe(parameter)), Cell(parameter.help))]
-        .push_back(taker);
+    const std::string row =
+        fmt::format("| {} | {} | {} |", Names(parameter.name, parameter.aliases),
+                    Cell(Describe(parameter)), Cell(parameter.help));
+    takers_[{parameter.name, row}].push_back(taker);
   }
 
   std::string Markdown() const {
     if (takers_.empty()) return "";
     std::string text = "\n| Parameter | Values | Meaning | Taken by |\n|---|---|---|---|\n";
-    for (const auto& [row, takers] : takers_) {
-      text += fmt::format("{} {} |\n", row, fmt::join(takers, ", "));
+    for (const auto& [key, takers] : takers_) {
+      text += fmt::format("{} {} |\n", key.second, fmt::join(takers, ", "));
     }
     return text;
   }
 
  private:
-  std::map<std::string, std::vector<std::string>> takers_;
+  // By name, and then by the rest of the row.
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> takers_;
 };
 
 std::string CoreSection() {

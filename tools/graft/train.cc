@@ -24,7 +24,17 @@ struct Sets {
   std::vector<std::pair<std::string, Dataset>> validation = {};
 };
 
+// A model that is continued has settled whether its column is an offset or a base margin.
+Booster MakeBooster(const Arguments& arguments, const std::optional<Model>& start,
+                    const Dataset& data, const Host& host) {
+  if (start) return {data, arguments.parameters, *start, host};
+  return {data, WithOffset(arguments.parameters, arguments.targets), host};
+}
+
 void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start, Sets& sets) {
+  // This checks the labels that will be held out too, and names a bad one by its row in the file.
+  MakeBooster(arguments, start, sets.training, Silent(arguments.host));
+
   // A model that is continued lends its objective and its seed.
   Parameters parameters = arguments.parameters;
   if (start) {
@@ -75,10 +85,7 @@ void Train(const Arguments& arguments) {
   const Targets targets = start ? Recall(*start, arguments.targets) : arguments.targets;
   const Sets sets = ReadSets(arguments, start, targets);
 
-  // A model that is continued has settled whether its column is an offset or a base margin.
-  Booster booster =
-      start ? Booster(sets.training, arguments.parameters, *start, arguments.host)
-            : Booster(sets.training, WithOffset(arguments.parameters, targets), arguments.host);
+  Booster booster = MakeBooster(arguments, start, sets.training, arguments.host);
   for (const auto& [name, data] : sets.validation) booster.AddValidation(name, data);
 
   const int64_t last = LastRound(arguments, start);

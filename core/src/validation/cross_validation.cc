@@ -88,6 +88,8 @@ std::vector<std::vector<MeanScore>> CrossValidate(const Dataset& data, std::span
   if (folds.empty()) Fail("cross-validation needs folds");
   if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
   const Host shared = WithoutRepeats(host);
+  static_cast<void>(
+      Booster(data, parameters, shared));  // So that a bad label is named by its row in the whole.
   std::deque<Booster> boosters;
   for (const Fold& fold : folds) {
     boosters.emplace_back(data.Part(fold.training), parameters, shared)

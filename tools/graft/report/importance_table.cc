@@ -32,7 +32,7 @@ std::string ImportanceSection(const Model& model) {
       table += fmt::format(
           R"(<td><div><i class="{}" style="width:{:.1f}%"></i><span>{}</span></div></td>)",
           type == kOrder[0] ? "s0" : "missing",
-          most > 0 ? 65 * std::max(feature.score(type), 0.0) / most : 0,
+          most > 0 ? 56 * std::max(feature.score(type), 0.0) / most : 0,
           Number(feature.score(type)));
     }
     table += "</tr>\n";

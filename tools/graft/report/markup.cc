@@ -27,11 +27,14 @@ std::string Escape(std::string_view text) {
 
 std::string Number(double value) {
   if (std::isnan(value)) return "undefined";
-  const double size = std::abs(value);
-  if (size < 9999.5 || size >= 999.95e9) return fmt::format("{:.4g}", value + 0.0);
-  if (size < 999.95e3) return fmt::format("{:.4g}k", value / 1e3);
-  return size < 999.95e6 ? fmt::format("{:.4g}M", value / 1e6)
-                         : fmt::format("{:.4g}G", value / 1e9);
+  if (std::abs(value) >= 9999.5) {
+    double scaled = value;
+    for (const char prefix : std::string_view("kMGTP")) {
+      scaled /= 1000;
+      if (std::abs(scaled) < 999.95) return fmt::format("{:.4g}{}", scaled, prefix);
+    }
+  }
+  return fmt::format("{:.4g}", value + 0.0);
 }
 
 std::string Section(std::string_view title, std::string_view lead, std::string_view body) {

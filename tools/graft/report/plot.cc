@@ -17,7 +17,7 @@ constexpr double kHeight = 190;
 constexpr double kWideHeight = 240;
 constexpr double kRowHeight = 30;
 constexpr double kLane = 48;
-constexpr double kLetter = 6.2;
+constexpr double kLetter = 6.6;
 
 void SortFinite(std::vector<double>& values) {
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
@@ -104,7 +104,11 @@ Plot::Plot(Axis across, Axis down, Width width)
   down_.range = Padded(down_.range);
   if (const auto rows = static_cast<double>(down_.names.size()); rows > 0) {
     down_.range = {rows - 0.5, -0.5};
-    left_ = width == kWhole ? 220 : 116;
+    int64_t letters = 0;
+    for (const std::string& name : down_.names) {
+      letters = std::max(letters, std::ranges::count_if(name, StartsLetter));
+    }
+    left_ = std::min(std::ceil(kLetter * letters) + 12, width == kWhole ? 260.0 : 140.0);
     if (width == kWhole) bottom_ = kTop + kRowHeight * rows;
   }
   DrawAcross();
@@ -202,9 +206,11 @@ void Plot::Rule(Point from, Point to) {
 }
 
 std::string Plot::Svg() const {
-  return fmt::format(R"(<svg{} viewBox="0 0 {} {}">{}</svg>)",
-                     width_ == static_cast<double>(kWhole) ? R"( class="wide")" : "", width_,
-                     bottom_ + 38, marks_);
+  const std::string rest =
+      fmt::format(R"(viewBox="0 0 {} {}">{}</svg>)", width_, bottom_ + 38, marks_);
+  // On a narrow screen a wide plot scrolls, since its text would shrink past reading.
+  return width_ < int{kWhole} ? "<svg " + rest
+                              : R"(<div class="scroll"><svg class="wide" )" + rest + "</div>";
 }
 
 }  // namespace graft::command::report

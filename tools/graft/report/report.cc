@@ -99,11 +99,14 @@ void WriteReport(const Arguments& arguments) {
   const int64_t room = std::max<int64_t>(kMostShapValues / scorer.Width(Output::kContributions), 1);
   const Dataset explained = Sample(data, std::min(arguments.sample, room), Dealing::kRows);
 
+  // Scoring has given every warning about these rows.
+  const Scorer again(model, arguments.parameters, Silent(arguments.host));
+
   std::string body = Heading(arguments, model, data, scored, scores);
   body += report::CurvesSection(curves);
-  body += report::FitSection(model, scorer, scored);
+  body += report::FitSection(model, again, scored);
   body += report::ImportanceSection(model);
-  body += report::ShapSections(model, scorer, explained, AbsentIsZero(arguments, model));
+  body += report::ShapSections(model, again, explained, AbsentIsZero(arguments, model));
   if (!model.parameters.empty()) {
     body +=
         report::Section("Parameters", "As the model records them.", List("list", model.parameters));
