@@ -1,15 +1,20 @@
-"""Holds Graft against XGBoost on real data: the test loss, and predictions from Graft's model file.
+"""Holds Graft against XGBoost on real data: the test score, and what each says of Graft's model.
 
-Both train with the same parameters on five splits of each set (real_data.py has the layout).
-The exit status is 1 if Graft's mean loss is over 2% worse, or if XGBoost, having loaded one of
-Graft's models, predicts differently by over 1e-5, relative or absolute.
+Both train with the same parameters on five splits of each set (real_data.py has the layout). The
+exit status is 1 if Graft's mean score is over 2% worse and over two standard errors of the paired
+difference worse; or if XGBoost, having loaded one of Graft's models, differs by over 1e-5,
+relative or absolute, in a prediction or a metric, or in a SHAP value against its row's largest.
 """
 
 import argparse
 import io
 import json
+import re
 import subprocess
 import sys
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,86 +22,150 @@ from typing import Any
 import numpy as np
 import real_data
 import xgboost as xgb
-from loss import mean_loss
+from accuracy_cases import GROUPS, Case
 from machine import DEFAULT_BUILD
 
 ROUNDS = 100
-OBJECTIVES = {
-    "binary": "binary:logistic",
-    "multiclass": "multi:softprob",
-    "regression": "reg:squarederror",
-}
-RELATIVE_LOSS_LIMIT = 0.02
-ABSOLUTE_LOSS_LIMITS = {"agaricus": 0.001}  # It is separable, so the loss is close to zero.
+GAP_LIMIT = 0.02
 DIFFERENCE_LIMIT = 1e-5
-COLUMNS = "{:23}{:>12}{:>12}{:>9}{:>12}  {}"
+EXPLAINED_ROWS = 50
+HIGHER_IS_BETTER = ("auc", "ndcg", "map")
+COLUMNS = "{:50}{:23}{:21}{:>12}{:>12}{:>9}{:>8}{:>9}{:>9}{:>9}  {}"
+HEADINGS = [
+    "case",
+    "set",
+    "metric",
+    "Graft",
+    "XGBoost",
+    "worse",
+    "error",
+    "predict",
+    "metrics",
+    "SHAP",
+]
 
 
-def run(*words: str | Path) -> str:
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
+def run(graft: Path, *words: str | Path) -> str:
+    done = subprocess.run([graft, *words, "nthread=1"], capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise RuntimeError(f"status {done.returncode}: {done.stderr.strip()}")
     return done.stdout
 
 
-def compare(graft: Path, split: real_data.Split, params: dict[str, Any]) -> list[float]:
-    """Graft's loss, XGBoost's loss, and the largest difference in serving Graft's model."""
+def table(text: str) -> np.ndarray:
+    return np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1, ndmin=2)
+
+
+def xgboost_parameters(settings: str, data: xgb.DMatrix) -> dict[str, Any]:
+    parameters: dict[str, Any] = dict(word.split("=") for word in settings.split())
+    if "feature_weights" in parameters:
+        data.set_info(feature_weights=json.loads(parameters.pop("feature_weights")))
+    return parameters | {"nthread": 1}
+
+
+def scores(booster: xgb.Booster, case: Case, test: xgb.DMatrix) -> np.ndarray:
+    booster.set_param([("eval_metric", metric) for metric in case.metrics.split(",")])
+    return np.array(re.findall(r"\teval-\S+:(\S+)", booster.eval(test)), float)
+
+
+def difference(ours: np.ndarray, theirs: np.ndarray, scale: Any = None) -> float:
+    theirs = theirs.reshape(ours.shape)
+    return float(
+        np.max(np.abs(ours - theirs) / np.maximum(np.abs(theirs) if scale is None else scale, 1))
+    )
+
+
+def compare(graft: Path, case: Case, split: real_data.Split) -> list[float]:
+    """Graft's score, XGBoost's, and the three differences on Graft's model."""
     model = split.training_file.with_name("model.json")
-    options = [f"--model={model}", f"--rounds={ROUNDS}", *split.options]
-    run(graft, "train", split.training_file, *options, *(f"{k}={v}" for k, v in params.items()))
-    output = run(graft, "predict", split.test_file, f"--model={model}")
-    ours = np.loadtxt(io.StringIO(output), delimiter=",", skiprows=1)
+    train = [str(split.training_file), f"--model={model}", f"--rounds={ROUNDS}", *split.options]
+    settings = f"eta=0.1 {case.settings}"
+    run(graft, "train", *train, *settings.split())
+    parameters = xgboost_parameters(settings, split.training)
+    theirs = xgb.train(parameters, split.training, ROUNDS)
+    if case.then:
+        run(graft, "train", *train, f"--continue={model}", *case.then.split())
+        later = parameters | xgboost_parameters(case.then, split.training)
+        theirs = xgb.train(later, split.training, ROUNDS, xgb_model=theirs)
 
-    theirs = xgb.train(params, split.training, ROUNDS).predict(split.test)
-    served = xgb.Booster(model_file=model).predict(split.test)
-    losses = [mean_loss(params["objective"], split.test.get_label(), p) for p in (ours, theirs)]
-    return [*losses, np.max(np.abs(ours - served) / np.maximum(np.abs(served), 1))]
+    test = [str(split.test_file), f"--model={model}"]
+    lines = run(graft, "eval", *test, f"eval_metric={case.metrics}").splitlines()
+    ours = np.array([line.split()[-1] for line in lines], float)
+    # XGBoost's metrics take their settings from the parameters, and not from the model.
+    served = xgb.Booster(parameters, model_file=model)
+    rows = np.arange(min(EXPLAINED_ROWS, split.test.num_row()))
+    explained = served.predict(split.test.slice(rows, allow_groups=True), pred_contribs=True)
+    head = split.test_file.with_stem("head")
+    head.write_text("".join(split.test_file.read_text().splitlines(True)[: len(rows) + 1]))
+    contributions = table(run(graft, "predict", head, test[1], "--contribs"))[rows]
+    return [
+        ours[0],
+        scores(theirs, case, split.test)[0],
+        difference(table(run(graft, "predict", *test)), served.predict(split.test)),
+        difference(ours, scores(served, case, split.test)),
+        # A value is a sum of terms of either sign, which may be as large as the row's largest.
+        difference(contributions, explained, np.abs(contributions).max(axis=1, keepdims=True)),
+    ]
 
 
-def check(graft: Path, entry: dict[str, Any], data: Path) -> bool:
-    """Prints the set's row, and returns whether it keeps to the limits."""
-    name = entry["name"]
-    params = {"objective": OBJECTIVES[entry["task"]], "eta": 0.1}
-    if entry["task"] == "multiclass":
-        params["num_class"] = len(entry["classes"])
+def check(graft: Path, data: Path, case: Case) -> tuple[str, bool]:
+    """The case's row, and whether it keeps to the limits."""
+    warnings.simplefilter("ignore")  # XGBoost's, about parameters
+    entry = next(e for e in json.loads((data / "index.json").read_text()) if e["name"] == case.data)
     try:
         with TemporaryDirectory() as scratch:
-            splits = real_data.splits(entry, data, Path(scratch))
-            figures = np.array([compare(graft, split, params) for split in splits])
+            splits = real_data.splits(entry, case.reshape, data, Path(scratch))
+            figures = np.array([compare(graft, case, split) for split in splits])
     except (RuntimeError, ValueError) as error:  # XGBoost's errors are ValueErrors.
-        print(f"{name}: FAILED: {error}", flush=True)
-        return False
+        return f"{case.name}: FAILED: {error}", False
 
+    metric = case.metrics.split(",")[0]
     ours, theirs = figures[:, :2].mean(axis=0)
-    difference = figures[:, 2].max()
+    sign = -1 if metric.split("@")[0] in HIGHER_IS_BETTER else 1
+    gaps = sign * (figures[:, 0] - figures[:, 1]) / abs(theirs)
+    standard_error = gaps.std(ddof=1) / np.sqrt(len(gaps))
+    differences = figures[:, 2:].max(axis=0)
     kept = {
-        "LOSS": ours - theirs <= ABSOLUTE_LOSS_LIMITS.get(name, RELATIVE_LOSS_LIMIT * theirs),
-        "DIFFERENCE": difference <= DIFFERENCE_LIMIT,
+        "GAP": gaps.mean() <= max(GAP_LIMIT, 2 * standard_error),
+        "DIFFERENCE": differences.max() <= DIFFERENCE_LIMIT,
     }
     verdict = ", ".join(f"{limit} TOO HIGH" for limit in kept if not kept[limit]) or "ok"
-    cells = f"{ours:.6g}", f"{theirs:.6g}", f"{ours / theirs - 1:+.2%}", f"{difference:.1e}"
-    print(COLUMNS.format(name, *cells, verdict), flush=True)
-    return all(kept.values())
+    cells = [f"{ours:.6g}", f"{theirs:.6g}", f"{gaps.mean():+.2%}", f"{standard_error:.2%}"]
+    cells += [f"{one:.0e}" for one in differences]
+    return COLUMNS.format(case.name, case.data, metric, *cells, verdict), all(kept.values())
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    parser.add_argument("names", nargs="*", metavar="SET", help="default: all")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="CASE",
+        help=f"how a case's name starts, or one of {', '.join(GROUPS)}; default: all",
+    )
     parser.add_argument("--build", type=Path, default=DEFAULT_BUILD, metavar="DIR")
     args = parser.parse_args()
 
-    graft, index = args.build.resolve() / "bin" / "graft", args.data / "index.json"
-    for needed in (graft, index):
+    graft = args.build.resolve() / "bin" / "graft"
+    for needed in (graft, args.data / "index.json"):
         if not needed.exists():
             parser.error(f"there is no {needed}")
-    entries = {e["name"]: e for e in json.loads(index.read_text()) if e["task"] in OBJECTIVES}
-    if not entries or not set(args.names) <= set(entries):
-        parser.error(f"the sets in {index} that can be checked are: {', '.join(entries) or 'none'}")
+    chosen = []
+    for name in args.names or GROUPS:
+        every = (case for group in GROUPS.values() for case in group)
+        found = GROUPS.get(name) or [case for case in every if case.name.startswith(name)]
+        if not found:
+            parser.error(f"no case's name starts with {name}")
+        chosen += found
 
-    print(COLUMNS.format("set", "Graft", "XGBoost", "gap", "difference", "").rstrip(), flush=True)
-    passed = [check(graft, entries[name], args.data) for name in args.names or entries]
-    return int(not all(passed))
+    print(COLUMNS.format(*HEADINGS, "").rstrip(), flush=True)
+    all_kept = True
+    with ProcessPoolExecutor() as pool:
+        for line, kept in pool.map(partial(check, graft, args.data), chosen):
+            print(line, flush=True)
+            all_kept &= kept
+    return int(not all_kept)
 
 
 if __name__ == "__main__":

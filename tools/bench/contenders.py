@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import graft_library
+import numpy as np
 from machine import Machine
 from workloads import Workload
 
@@ -23,15 +24,22 @@ def xgboost(w: Workload, machine: Machine) -> Predict:
 
     x = machine.place(w.x)  # XGBoost's fastest way in: it then bins on the GPU.
     types = ["c" if i in w.categorical else "q" for i in range(x.shape[1])]
-    data = xgb.QuantileDMatrix(
+    matrix = xgb.DMatrix if w.params.get("tree_method") == "approx" else xgb.QuantileDMatrix
+    data = matrix(
         x,
         w.y,
+        qid=w.queries,
         nthread=machine.threads,
         enable_categorical=True,
         feature_types=types if w.categorical else None,
     )
     params = w.params | {"device": machine.device, "nthread": machine.threads}
-    predict: Predict = xgb.train(params, data, w.rounds).inplace_predict
+    model = xgb.train(params, data, w.rounds)
+    if w.explains:
+        return lambda rows: model.predict(
+            xgb.DMatrix(rows, nthread=machine.threads), pred_contribs=True
+        )
+    predict: Predict = model.inplace_predict
     return predict
 
 
@@ -39,7 +47,9 @@ def lightgbm(w: Workload, machine: Machine, **extra: Any) -> Predict:
     import lightgbm as lgb
 
     p = w.params
-    objective = {"binary": "binary", "reg": "l2", "multi": "multiclass"}
+    if p.keys() & {"quantile_alpha", "multi_strategy", "tree_method"}:
+        raise NotImplementedError("it has no such mode")
+    objective = {"binary": "binary", "reg": "l2", "multi": "multiclass", "rank": "lambdarank"}
     params = {
         "objective": objective[p["objective"].split(":")[0]],
         "num_class": p.get("num_class", 1),
@@ -57,9 +67,10 @@ def lightgbm(w: Workload, machine: Machine, **extra: Any) -> Predict:
         "num_threads": machine.threads,
         "verbose": -1,
     } | extra
-    data = lgb.Dataset(w.x, w.y, categorical_feature=w.categorical or "auto")
+    sizes = None if w.queries is None else np.unique(w.queries, return_counts=True)[1]
+    data = lgb.Dataset(w.x, w.y, group=sizes, categorical_feature=w.categorical or "auto")
     model = lgb.train(params, data, w.rounds)
-    return lambda rows: model.predict(rows, num_threads=machine.threads)
+    return lambda rows: model.predict(rows, pred_contrib=w.explains, num_threads=machine.threads)
 
 
 def lightgbm_quantized(w: Workload, machine: Machine) -> Predict:

@@ -2,7 +2,7 @@
 
 import ctypes
 import weakref
-from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
+from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -63,8 +63,11 @@ def _load(build: Path) -> ctypes.CDLL:
     library = ctypes.CDLL(str(path(build)))
     table, words = POINTER(_Table), POINTER(c_char_p)
     signatures: dict[str, tuple[Any, list[Any]]] = {
-        "train": (c_char_p, [table, c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)]),
-        "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, POINTER(c_int64)]),
+        "train": (
+            c_char_p,
+            [table, c_void_p, c_int64, c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)],
+        ),
+        "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, c_bool, POINTER(c_int64)]),
         "predict": (c_char_p, [c_void_p, table, c_void_p]),
         "free": (None, [c_void_p]),
     }
@@ -81,6 +84,7 @@ class Model:
         self._library = _load(machine.build)
         self._machine = machine
         self._categorical = w.categorical
+        self._explains = w.explains
         self._handle = c_void_p()
 
         # The callback must not hold `self`: a cycle would keep the model alive into the next run.
@@ -93,6 +97,8 @@ class Model:
             self._library.graft_bench_train(
                 _Table(w.x, w.categorical),
                 _address(labels),
+                labels.size // len(labels),
+                None if w.queries is None else _address(w.queries),
                 (c_char_p * (len(words) + 1))(*words),
                 w.rounds,
                 machine.threads,
@@ -108,7 +114,9 @@ class Model:
         width = c_int64()
         device, threads = self._machine.device.encode(), self._machine.threads
         _raise_if_failed(
-            self._library.graft_bench_lay_out(self._handle, device, threads, byref(width))
+            self._library.graft_bench_lay_out(
+                self._handle, device, threads, self._explains, byref(width)
+            )
         )
         return width.value
 

@@ -26,6 +26,7 @@ struct BenchTable {
 struct BenchModel {
   graft::Model model;
   std::unique_ptr<graft::Scorer> scorer = nullptr;
+  graft::Output output = graft::Output::kPrediction;
 };
 
 namespace {
@@ -60,11 +61,12 @@ graft::Dataset Borrow(const BenchTable& table, const graft::RowInfo& rows = {}) 
 
 extern "C" {
 
-// `words` holds a name, its value, the next name and so on, and ends with a null. If `report` is
-// given, the phases are timed, and it is told each one's total at the end.
-const char* graft_bench_train(const BenchTable* table, const float* labels,
-                              const char* const* words, int64_t rounds, int threads,
-                              void (*report)(const char* phase, double seconds), BenchModel** out) {
+// `queries` may be null. `words` holds a name, its value, the next name and so on, and ends with a
+// null. If `report` is given, the phases are timed, and it is told each one's total at the end.
+const char* graft_bench_train(const BenchTable* table, const float* labels, int64_t targets,
+                              const int64_t* queries, const char* const* words, int64_t rounds,
+                              int threads, void (*report)(const char* phase, double seconds),
+                              BenchModel** out) {
   return Attempt([&] {
     graft::Parameters parameters;
     for (; *words != nullptr; words += 2) parameters.emplace_back(words[0], words[1]);
@@ -79,7 +81,9 @@ const char* graft_bench_train(const BenchTable* table, const float* labels,
       };
     }
 
-    const graft::Dataset data = Borrow(*table, {.labels = {labels, table->rows}});
+    const graft::Dataset data =
+        Borrow(*table, {.labels = {labels, table->rows, targets},
+                        .queries = {queries, queries != nullptr ? table->rows : 0}});
     *out = new BenchModel{graft::Booster(data, parameters, host).Train({.rounds = rounds})};
     if (report == nullptr) return;
     for (const auto& [phase, seconds] : phases) report(phase.c_str(), seconds);
@@ -87,17 +91,21 @@ const char* graft_bench_train(const BenchTable* table, const float* labels,
 }
 
 // Lays the model out for graft_bench_predict, and gives the number of predictions a row.
-const char* graft_bench_lay_out(BenchModel* self, const char* device, int threads, int64_t* width) {
+const char* graft_bench_lay_out(BenchModel* self, const char* device, int threads, bool explains,
+                                int64_t* width) {
   return Attempt([&] {
     self->scorer = std::make_unique<graft::Scorer>(
         self->model, graft::Parameters{{"device", device}}, graft::Host{.threads = threads});
-    *width = self->scorer->Width();
+    if (explains) self->output = graft::Output::kContributions;
+    *width = self->scorer->Width(self->output);
   });
 }
 
 const char* graft_bench_predict(const BenchModel* self, const BenchTable* table, float* out) {
   return Attempt([&] {
-    self->scorer->Predict(Borrow(*table), {out, table->rows, self->scorer->Width(), table->device});
+    self->scorer->Predict(Borrow(*table),
+                          {out, table->rows, self->scorer->Width(self->output), table->device},
+                          self->output);
   });
 }
 

@@ -1,13 +1,31 @@
 """The test loss, worked out in one way for every library."""
 
 import numpy as np
+from workloads import Workload
 
 
-def mean_loss(objective: str, y: np.ndarray, predicted: np.ndarray) -> float:
-    """RMSE for regression, log loss otherwise."""
+def _ndcg_at_10(grades: np.ndarray, scores: np.ndarray) -> float:
+    def gain(order: np.ndarray) -> float:
+        top = grades[order[:10]]
+        return float(np.sum((2**top - 1) / np.log2(np.arange(len(top)) + 2)))
+
+    best = gain(np.argsort(-grades))
+    return gain(np.argsort(-scores, kind="stable")) / best if best > 0 else 1
+
+
+def mean_loss(test: Workload, predicted: np.ndarray) -> float:
+    """1 - NDCG@10 for ranking, the pinball loss for quantiles, RMSE, or log loss."""
+    y = test.y
     predicted = np.asarray(predicted, np.float64).reshape(len(y), -1)
-    if objective.startswith("reg"):
-        return float(np.sqrt(np.mean((predicted[:, 0] - y) ** 2)))
+    if test.queries is not None:
+        starts = np.flatnonzero(np.diff(test.queries)) + 1
+        scores = map(_ndcg_at_10, np.split(y, starts), np.split(predicted[:, 0], starts))
+        return 1 - float(np.mean(list(scores)))
+    if test.params["objective"].startswith("reg"):
+        errors = y.reshape(len(y), -1) - predicted
+        if "quantile_alpha" in test.params:
+            return float(np.mean(errors * (np.array(test.params["quantile_alpha"]) - (errors < 0))))
+        return float(np.sqrt(np.mean(errors**2)))
     if predicted.shape[1] == 1:
         predicted = np.hstack([1 - predicted, predicted])
     return float(-np.mean(np.log(predicted[np.arange(len(y)), y.astype(int)].clip(1e-15))))

@@ -10,6 +10,7 @@ import memory
 from contenders import Predict, Train
 from loss import mean_loss
 from machine import Machine, to_host
+from scipy.special import expit
 from workloads import Workload
 
 _WARM_UP_ROWS = 5000
@@ -53,12 +54,14 @@ class Trial:
 
     def test_loss(self) -> float:
         predicted = to_host(self._predictions(self._machine.place(self._test.x)))
-        return mean_loss(self._test.params["objective"], self._test.y, predicted)
+        if self._test.explains:  # A row's SHAP values add up to its margin.
+            predicted = expit(predicted.sum(axis=1))
+        return mean_loss(self._test, predicted)
 
     def predict_seconds(self) -> float:
         """For the training rows, which are on the device already. The first call is not timed."""
         if self._rows is None:
-            self._rows = self._machine.place(self._training.x)
+            self._rows = self._machine.place(self._training.predicted().x)
             self._predictions(self._rows)
         return self._timed(lambda: self._predictions(self._rows))[0]
 
