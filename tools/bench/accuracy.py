@@ -63,8 +63,12 @@ def xgboost_parameters(settings: str, data: xgb.DMatrix) -> dict[str, Any]:
     return parameters | {"nthread": 1}
 
 
-def scores(booster: xgb.Booster, case: Case, test: xgb.DMatrix) -> np.ndarray:
-    booster.set_param([("eval_metric", metric) for metric in case.metrics.split(",")])
+def scores(
+    booster: xgb.Booster, parameters: dict[str, Any], case: Case, test: xgb.DMatrix
+) -> np.ndarray:
+    """XGBoost's metrics take only the settings that are given along with them."""
+    metrics = [("eval_metric", metric) for metric in case.metrics.split(",")]
+    booster.set_param([*parameters.items(), *metrics])
     return np.array(re.findall(r"\teval-\S+:(\S+)", booster.eval(test)), float)
 
 
@@ -91,8 +95,7 @@ def compare(graft: Path, case: Case, split: real_data.Split) -> list[float]:
     test = [str(split.test_file), f"--model={model}"]
     lines = run(graft, "eval", *test, f"eval_metric={case.metrics}").splitlines()
     ours = np.array([line.split()[-1] for line in lines], float)
-    # XGBoost's metrics take their settings from the parameters, and not from the model.
-    served = xgb.Booster(parameters, model_file=model)
+    served = xgb.Booster({"nthread": 1}, model_file=model)
     rows = np.arange(min(EXPLAINED_ROWS, split.test.num_row()))
     explained = served.predict(split.test.slice(rows, allow_groups=True), pred_contribs=True)
     head = split.test_file.with_stem("head")
@@ -100,9 +103,9 @@ def compare(graft: Path, case: Case, split: real_data.Split) -> list[float]:
     contributions = table(run(graft, "predict", head, test[1], "--contribs"))[rows]
     return [
         ours[0],
-        scores(theirs, case, split.test)[0],
+        scores(theirs, parameters, case, split.test)[0],
         difference(table(run(graft, "predict", *test)), served.predict(split.test)),
-        difference(ours, scores(served, case, split.test)),
+        difference(ours, scores(served, parameters, case, split.test)),
         # A value is a sum of terms of either sign, which may be as large as the row's largest.
         difference(contributions, explained, np.abs(contributions).max(axis=1, keepdims=True)),
     ]
@@ -117,7 +120,7 @@ def check(graft: Path, data: Path, case: Case) -> tuple[str, bool]:
             splits = real_data.splits(entry, case.reshape, data, Path(scratch))
             figures = np.array([compare(graft, case, split) for split in splits])
     except (RuntimeError, ValueError) as error:  # XGBoost's errors are ValueErrors.
-        return f"{case.name}: FAILED: {error}", False
+        return f"{case.name}: FAILED: {str(error).splitlines()[0]}", False
 
     metric = case.metrics.split(",")[0]
     ours, theirs = figures[:, :2].mean(axis=0)
