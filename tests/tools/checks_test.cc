@@ -108,7 +108,7 @@ class CheckDevice : public CommandTest {
 
 TEST_F(CheckDevice, PassesASoundBackend) {
   const std::string report = Output(check_ + "vault:1");
-  ExpectHolds(report, {"vault:1 (the second vault)", "15 checks passed."});
+  ExpectHolds(report, {"vault:1 (the second vault)", "20 checks passed."});
   EXPECT_THAT(report, Not(HasSubstr(" 0 splits")));
 }
 
@@ -123,7 +123,7 @@ TEST_F(CheckDevice, OutlivesABackendThatCrashes) {
   setenv("VAULT_FAULT", "crash", 1);
   const Outcome outcome = Graft(check_ + "vault");
   EXPECT_THAT(outcome.out, ContainsRegex("FAILED +sparse +it crashed: Aborted"));
-  EXPECT_THAT(outcome.err, HasSubstr("15 of 15 checks failed"));
+  EXPECT_THAT(outcome.err, HasSubstr("20 of 20 checks failed"));
 }
 
 TEST_F(CheckDevice, SaysWhyItCannotOpenADevice) {

@@ -141,6 +141,14 @@ TEST_P(CpuMethods, PruneUndoesWeakAndDeepSplits) {
   EXPECT_THAT(pruned("max_depth=1"), AreNear({2, 2, 2.5, 2.5}));
 }
 
+TEST_P(CpuMethods, RevisingKeepsTheWeightsThatDropoutGave) {
+  const Model model = Train(Grid(), "rate_drop=0.5", 10);
+  for (const std::string settings : {"updater=prune", "updater=['refresh'] refresh_leaf=false"}) {
+    EXPECT_TRUE(SameBits(Predict(Revise(model, Grid(), settings), Grid()), Predict(model, Grid())))
+        << settings;
+  }
+}
+
 TEST_P(CpuMethods, RefreshOnTheSameDataChangesNothing) {
   const Table table = Mixed(800, 0, 2);
   for (const std::string settings :

@@ -96,6 +96,53 @@ TEST_P(Offsets, LeaveTheRatesToTheTrees) {
   EXPECT_THAT([&] { Train(Grid(), "offset=true"); }, FailsWith("takes an offset"));
 }
 
+TEST_P(Offsets, KeepTheirInterceptThroughDropoutAndPruning) {
+  const std::string poisson = "objective=count:poisson offset=true ";
+  const auto predict = [&](const Model& model) { return Scorer(model, On("")).Predict(data_); };
+  const std::vector<float> at_the_mean_rate{2.5, 7.5, 1.25, 8.75};
+  const Model dropped = Train(data_, poisson + "gamma=100 rate_drop=1", 4);
+  EXPECT_THAT(dropped.tree_weights, ElementsAre(1, testing::Lt(1), testing::Lt(1), testing::Lt(1)));
+  EXPECT_THAT(predict(dropped), AreNear(at_the_mean_rate));
+
+  const Model split = Train(data_, poisson);
+  ASSERT_EQ(split.trees[0].nodes(), 3);
+  const auto revised = [&](const std::string& settings) {
+    return Booster(data_, Parse("process_type=update " + settings), split).Train({});
+  };
+  EXPECT_THAT(predict(revised("updater=prune gamma=100")), AreNear(at_the_mean_rate));
+  EXPECT_THAT(predict(revised("updater=refresh")), AreNear(predict(split)));
+  claims_[3] = 140;
+  EXPECT_THAT(predict(revised("updater=prune gamma=100")), AreNear(at_the_mean_rate));
+}
+
+TEST_P(Offsets, MoveExpectilesAndNotTheGapsBetweenThemAndMeanNothingToClasses) {
+  const Model model =
+      Train(data_, "objective=reg:expectileerror expectile_alpha=0.1,0.9 offset=true", 3);
+  const std::vector<float> near = Scorer(model, On("")).Predict(data_);
+  for (float& offset : offsets_) offset += 16;
+  std::vector<float> far = Scorer(model, On("")).Predict(data_);
+  for (float& value : far) value -= 16;
+  EXPECT_THAT(far, AreNear(near));
+  EXPECT_THAT([&] { Train(data_, "objective=multi:softprob offset=true"); },
+              FailsWith("one a class"));
+}
+
+TEST_P(Offsets, HaveAModestInterceptWhereNoneIsBest) {
+  std::ranges::fill(claims_, 0);
+  for (const std::string objective : {"count:poisson", "reg:tweedie"}) {
+    const Model model = Train(data_, "eta=0 offset=true objective=" + objective);
+    EXPECT_THAT(model.trees[0].values, ElementsAre(testing::FloatNear(-16, 4))) << objective;
+  }
+}
+
+TEST_P(Offsets, CannotComeOrGoWhenTrainingGoesOn) {
+  const Model plain = Train({{x_}, {claims_}}, "");
+  EXPECT_THAT([&] { Booster(data_, On("offset=true"), plain); },
+              FailsWith("trained without an offset"));
+  EXPECT_THAT([&] { Booster(data_, On("offset=false"), Train(data_, "offset=true")); },
+              FailsWith("trained with an offset"));
+}
+
 TEST_P(Offsets, ServeEveryOutputAndALossWhoseNewtonStepsOvershoot) {
   const std::vector<float> labels{100, 102, 104, 1e4, -7, -5, -3, -5};
   const std::vector<float> shifts{0, 2, 4, 2};
@@ -126,14 +173,34 @@ TEST_P(Continuing, FromASavedModelGivesTheBytesOfAnUnbrokenRun) {
   EXPECT_THAT(warnings_, testing::IsEmpty());
 }
 
+TEST_P(Continuing, KeepsTheUpdaterAndFollowsANewObjectiveWithItsMetric) {
+  const Table table = Generate({.rows = 600, .classes = 2});
+  const std::string settings =
+      std::string("objective=binary:logistic max_bin=8 updater=") +
+      (device() == "cpu" ? "grow_histmaker,refresh subsample=0.5" : "grow_gpu_approx");
+  const Model first = Train(table, settings, 2);
+  EXPECT_THAT(first.parameters, testing::Contains(testing::Pair("tree_method", "approx")));
+  EXPECT_TRUE(SameFile(Booster(ToDataset(table), On(""), first, host_).Train({.rounds = 4}),
+                       Train(table, settings, 4)));
+
+  const Model other =
+      Booster(ToDataset(table), On("objective=reg:logistic base_score=0.9"), first, host_)
+          .Train({.rounds = 3});
+  EXPECT_THAT(other.parameters, testing::Contains(testing::Pair("eval_metric", "rmse")));
+  EXPECT_EQ(other.base_scores, first.base_scores);
+  EXPECT_THAT(warnings_, ElementsAre(testing::HasSubstr("base_score has no effect")));
+}
+
 TEST_P(Continuing, TakesNewParametersUnderAnyAliasAndNewDataByName) {
   const Column kind{"kind", true, {"ash", "elm", "oak"}};
-  const Model first = Train({{{0, 0, 0}, {0, 1, 2}}, {{2, 4, 8}}, {}, {{"x"}, kind}},
-                            kFit + "eta=0.5 base_score=0");
+  Model first = Train({{{0, 0, 0}, {0, 1, 2}}, {{2, 4, 8}}, {}, {{"x"}, kind}},
+                      kFit + "eta=0.5 base_score=0");
+  first.attributes = {{"best_iteration", "0"}, {"note", "kept"}};
   const Table later{{{0, 1}, {0, 0}}, {{6, 20}}, {}, {{"kind", true, {"elm", "oak"}}, {"x"}}};
   const Model model =
       Booster(ToDataset(later), On("learning_rate=1"), first, host_).Train({.rounds = 2});
   EXPECT_EQ(model.columns, first.columns);
+  EXPECT_THAT(model.attributes, ElementsAre(testing::Pair("note", "kept")));
   EXPECT_THAT(Predict(model, later), AreNear({6, 20}));
   EXPECT_THAT([&] { Booster(ToDataset(later), On("objective=count:poisson"), first, host_); },
               FailsWith("count:poisson cannot go on", "reg:squarederror"));

@@ -29,7 +29,8 @@ struct Schedule {
   std::stop_token stop = {};
 };
 
-// 1. The constructor checks the parameters, bins the data and finds the starting score.
+// 1. The constructor checks the parameters, bins the data and finds the starting score. The Booster
+//    keeps its Datasets.
 // 2. AddValidation adds sets to score after each round.
 // 3. Train runs the rounds, or Boost does one. A later call goes on from where the last stopped.
 class GRAFT_API Booster {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "boosting/base_margins.h"
 #include "boosting/blame.h"
 #include "boosting/dropout.h"
 #include "boosting/early_stopping.h"
@@ -59,9 +60,8 @@ class Booster::State {
     if (options_.process_type == "update") {
       revised_ = model_;
       KeepRounds(model_, 0, {});
-    } else if (options_.offset && model_.trees.empty()) {
-      FindIntercepts();
     }
+    if (options_.offset && model_.trees.empty()) FindIntercepts();
   }
 
   void AddValidation(const std::string& name, const Dataset& data) {
@@ -116,14 +116,17 @@ class Booster::State {
 
  private:
   std::vector<int64_t> Dropped() const {
-    return ChooseDropped(model_, options_.dropout, options_.seed);
+    if (revised_) return {};  // Its trees have their weights already.
+    // The first round's trees hold an offset's intercept.
+    const int64_t first = options_.offset && model_.rounds() > 0 ? model_.round_offsets[1] : 0;
+    return ChooseDropped(model_, first, options_.dropout, options_.seed);
   }
 
   // With the margins at which the next round's gradients are taken.
   Rows NextRows() {
     if (intercepts_.empty()) return training_.Without(Dropped()).rows();
     training_.Outdate();
-    SetIntercepts(Offsets(), intercepts_, training_.rows().margins(), context_);
+    SetIntercepts(Offsets().view(), intercepts_, training_.rows().margins(), context_);
     return training_.rows().rows();
   }
 
@@ -132,7 +135,7 @@ class Booster::State {
     const std::vector<int64_t> dropped = Dropped();
     std::vector<Tree> trees = Grow();
     const bool only_adds = dropped.empty() && intercepts_.empty();
-    if (!intercepts_.empty()) FoldIntercepts(std::exchange(intercepts_, {}), trees);
+    if (!intercepts_.empty()) FoldIntercepts(std::exchange(intercepts_, {}), 1, trees);
     const int64_t first = std::ssize(model_.trees);
     std::ranges::move(trees, std::back_inserter(model_.trees));
     model_.round_offsets.push_back(std::ssize(model_.trees));
@@ -156,17 +159,10 @@ class Booster::State {
   // An updater that checks the gradients does not know whose they are, so its failure is looked
   // into.
   std::vector<Tree> Grow() {
-    const int64_t number = model_.rounds();
-    std::vector<Tree> old_trees;
-    if (revised_) {
-      for (int64_t at = revised_->round_offsets[number]; at < revised_->round_offsets[number + 1];
-           ++at) {
-        old_trees.push_back(WeightedTree(*revised_, at));
-      }
-    }
+    const std::vector<Tree> old_trees = revised_ ? TreesToRevise() : std::vector<Tree>();
     const Rows rows = training_.rows().rows();
-    const Round round{number,       nullptr,  Derivatives().gradients, Derivatives().hessians,
-                      rows.margins, old_trees};
+    const Round round{model_.rounds(),        nullptr,      Derivatives().gradients,
+                      Derivatives().hessians, rows.margins, old_trees};
     const auto check = [&] { CheckDerivatives(*recipe_.component, round, rows.origins, context_); };
     if (!updaters_.check_gradients()) check();
     try {
@@ -176,6 +172,15 @@ class Booster::State {
       check();
       throw;
     }
+  }
+
+  std::vector<Tree> TreesToRevise() const {
+    const auto offsets = std::span(revised_->round_offsets).subspan(model_.rounds());
+    std::vector<Tree> trees;
+    for (int64_t at = offsets[0]; at < offsets[1]; ++at)
+      trees.push_back(WeightedTree(*revised_, at));
+    if (!intercepts_.empty()) FoldIntercepts(intercepts_, -1, trees);
+    return trees;
   }
 
   std::vector<Score> Evaluate(bool score_training) {
@@ -191,13 +196,17 @@ class Booster::State {
   }
 
   void FindIntercepts() {
+    if (revised_) intercepts_ = NotedIntercepts(*revised_);
+    if (!intercepts_.empty()) return;
     intercepts_ = StartMargins(model_, *predictor_, context_);
-    if (!options_.base_score.empty()) return;
-    intercepts_ = FitIntercepts(*recipe_.objective, training_.rows().rows(), Offsets(), intercepts_,
-                                Derivatives(), context_);
+    if (options_.base_score.empty()) {
+      intercepts_ = FitIntercepts(*recipe_.objective, training_.rows().rows(), Offsets().view(),
+                                  intercepts_, Derivatives(), context_);
+    }
+    NoteIntercepts(intercepts_, model_);
   }
 
-  View<const float> Offsets() const { return BaseMargins(data_.rows().info(), model_); }
+  BaseMargins Offsets() const { return {data_.rows().info(), model_}; }
 
   Gradients Derivatives() const {
     const auto half = [&](int64_t index) {

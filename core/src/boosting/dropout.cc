@@ -16,16 +16,18 @@ double Eta(const Model& model) {
 
 }  // namespace
 
-std::vector<int64_t> ChooseDropped(const Model& model, const DropoutOptions& options,
+std::vector<int64_t> ChooseDropped(const Model& model, int64_t first, const DropoutOptions& options,
                                    int64_t seed) {
   enum Choice : uint8_t { kSkip, kEach, kOne };
   const uint64_t key = Derive(RoundKey(seed, model.rounds()), Purpose::kDropout);
-  if ((options.rate_drop == 0 && !options.one_drop) || model.trees.empty() ||
+  if ((options.rate_drop == 0 && !options.one_drop) || std::ssize(model.trees) == first ||
       Uniform(Derive(key, kSkip), 0) < options.skip_drop) {
     return {};
   }
-  std::vector<double> chances(model.trees.size(), 1);
-  if (options.sample_type == "weighted") std::ranges::copy(model.tree_weights, chances.begin());
+  std::vector<double> chances(model.trees.size() - first, 1);
+  if (options.sample_type == "weighted" && !model.tree_weights.empty()) {
+    chances.assign(model.tree_weights.begin() + first, model.tree_weights.end());
+  }
   const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
 
   std::vector<int64_t> dropped;
@@ -40,6 +42,7 @@ std::vector<int64_t> ChooseDropped(const Model& model, const DropoutOptions& opt
     dropped.push_back(std::lower_bound(chances.begin(), chances.end() - 1, point) -
                       chances.begin());
   }
+  for (int64_t& tree : dropped) tree += first;
   return dropped;
 }
 

@@ -11,8 +11,9 @@
 
 namespace graft {
 
-// The trees that the model's next round drops, rising.
-std::vector<int64_t> ChooseDropped(const Model& model, const DropoutOptions& options, int64_t seed);
+// The trees that the model's next round drops, rising. Those before `first` are never dropped.
+std::vector<int64_t> ChooseDropped(const Model& model, int64_t first, const DropoutOptions& options,
+                                   int64_t seed);
 
 // Once that round is in the model, weighs its trees and the dropped ones.
 void Reweigh(Model& model, std::span<const int64_t> dropped, const DropoutOptions& options);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "boosting/labelled_rows.h"
+#include "boosting/base_margins.h"
 #include "graft/buffer.h"
 
 namespace graft {
@@ -56,8 +56,8 @@ int64_t ExplanationWidth(const Model& model, Output output) {
 
 void Explain(Context context, const Predictor& predictor, const Model& model,
              const MatrixInfo& info, DMatrix& features, Output output, View<float> out) {
-  const View<const float> base_margins =
-      output == Output::kLeaves ? View<const float>() : BaseMargins(info, model);
+  const BaseMargins start = output == Output::kLeaves ? BaseMargins() : BaseMargins(info, model);
+  const View<const float> base_margins = start.view();
   if (out.empty()) return;
   Explanation task{.columns = std::ssize(model.columns),
                    .kind = KindOf(output),

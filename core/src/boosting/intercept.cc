@@ -1,14 +1,19 @@
 #include "boosting/intercept.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
 
 #include "graft/buffer.h"
+#include "model/json_reader.h"
+#include "model/json_writer.h"
 
 namespace graft {
 namespace {
+
+constexpr const char* kNote = "graft.intercepts";
 
 // Newton's method on a rising function, which may be nearly flat far from its root. So a step at
 // most doubles the distance from zero, and one that leaves what is known gives way to bisection.
@@ -19,10 +24,10 @@ class RootSearch {
     (value < 0 ? low_ : high_) = at;  // An overflow counts as too high.
     const double length = std::fmin(std::abs(value / slope), 1 + std::abs(at));
     const double next = value < 0 ? at + length : at - length;
-    return (next > low_ && next < high_) || !std::isfinite(high_ - low_)
-               ? next
-               : std::midpoint(low_, high_);
+    return (next > low_ && next < high_) || !bracketed() ? next : std::midpoint(low_, high_);
   }
+
+  bool bracketed() const { return std::isfinite(high_ - low_); }
 
  private:
   double low_ = -std::numeric_limits<double>::infinity();
@@ -61,35 +66,50 @@ std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<co
                                  Context context) {
   constexpr int kMostSteps = 100;
   constexpr double kTolerance = 1e-6;
-  std::vector<float>& intercepts = start;
   for (int64_t output = 0; output < offsets.columns(); ++output) {
     double sum = 0;
     for (int64_t row = 0; row < offsets.rows(); ++row) sum += offsets(row, output);
-    intercepts[output] -= static_cast<float>(sum / static_cast<double>(offsets.rows()));
+    start[output] -= static_cast<float>(sum / static_cast<double>(offsets.rows()));
   }
 
-  std::vector<RootSearch> searches(intercepts.size());
-  bool moved = true;
-  for (int step = 0; step < kMostSteps && moved; ++step) {
+  std::vector<float> intercepts = start;
+  std::vector<RootSearch> searches(start.size());
+  std::vector<bool> moving(start.size(), true);
+  for (int step = 0; step < kMostSteps && std::ranges::count(moving, true) > 0; ++step) {
     SetIntercepts(offsets, intercepts, rows.margins, context);
     objective.Differentiate(rows, 0, scratch);
-    moved = false;
     for (int64_t output = 0; output < std::ssize(intercepts); ++output) {
       const double at = intercepts[output];
       const double next = searches[output].Next(at, Total(scratch.gradients, output, context),
                                                 Total(scratch.hessians, output, context));
-      moved |= std::abs(next - at) > kTolerance * (std::abs(at) + kTolerance);
+      moving[output] = std::abs(next - at) > kTolerance * (std::abs(at) + kTolerance);
       intercepts[output] = static_cast<float>(next);
     }
   }
-  return start;
+  for (size_t output = 0; output < start.size(); ++output) {
+    if (moving[output] && !searches[output].bracketed()) intercepts[output] = start[output];
+  }
+  return intercepts;
 }
 
-void FoldIntercepts(std::span<const float> intercepts, std::span<Tree> trees) {
+void NoteIntercepts(std::span<const float> intercepts, Model& model) {
+  model.attributes[kNote] = json::ToText(intercepts);
+}
+
+std::vector<float> NotedIntercepts(const Model& model) {
+  if (!model.attributes.contains(kNote)) return {};
+  const json::Document note(model.attributes.at(kNote), kNote);
+  std::vector<float> intercepts = note.root().Numbers<float>();
+  if (std::ssize(intercepts) != model.outputs())
+    note.root().Reject("expected {} numbers", model.outputs());
+  return intercepts;
+}
+
+void FoldIntercepts(std::span<const float> intercepts, float sign, std::span<Tree> trees) {
   std::vector<float> left(intercepts.begin(), intercepts.end());
   for (Tree& tree : trees) {
     for (int32_t k = 0; k < tree.leaf_size; ++k) {
-      const float intercept = std::exchange(left[tree.output + k], 0);
+      const float intercept = sign * std::exchange(left[tree.output + k], 0);
       for (int32_t node = 0; node < tree.nodes(); ++node) {
         if (tree.IsLeaf(node)) tree.values[int64_t{node} * tree.leaf_size + k] += intercept;
       }

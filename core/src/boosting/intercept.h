@@ -19,12 +19,17 @@ void SetIntercepts(View<const float> offsets, std::span<const float> intercepts,
                    View<float> margins, Context context);
 
 // The intercepts at which each output's gradients add up to zero, sought from those that give the
-// margins a mean of `start`. It overwrites the rows' margins and `scratch`.
+// margins a mean of `start`, which stay where there are none, as for counts that are all zero. It
+// overwrites the rows' margins and `scratch`.
 std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<const float> offsets,
                                  std::vector<float> start, const Gradients& scratch,
                                  Context context);
 
-// Adds each to the leaves of its output's first tree.
-void FoldIntercepts(std::span<const float> intercepts, std::span<Tree> trees);
+// A model notes them, so that its first trees can be revised. There are none if it has no note.
+void NoteIntercepts(std::span<const float> intercepts, Model& model);
+std::vector<float> NotedIntercepts(const Model& model);
+
+// Adds each, times `sign`, to the leaves of its output's first tree.
+void FoldIntercepts(std::span<const float> intercepts, float sign, std::span<Tree> trees);
 
 }  // namespace graft

@@ -1,7 +1,6 @@
 #include "boosting/labelled_rows.h"
 
-#include <algorithm>
-
+#include "boosting/base_margins.h"
 #include "boosting/classes.h"
 #include "data/column_major.h"
 #include "fail.h"
@@ -17,7 +16,7 @@ LabelledRows::LabelledRows(const UsableRows& rows, const Model& model, Context c
       weights_(context, ToColumnMajor(rows.info().weights)),
       bounds_(context, ToColumnMajor(rows.info().label_bounds)),
       groups_(context, GroupStarts(rows)),
-      base_margins_(context, ToColumnMajor(BaseMargins(rows.info(), model))),
+      base_margins_(context, ToColumnMajor(BaseMargins(rows.info(), model).view())),
       margins_(context, count_ * model.outputs()) {}
 
 void LabelledRows::Restart(const Model& model, Predictor& predictor) {
@@ -53,24 +52,6 @@ Rows LabelledRows::rows() const {
 View<float> LabelledRows::ViewOf(const Buffer<float>& buffer) const {
   if (buffer.size() == 0) return {};
   return View<float>::ColumnMajor(buffer.data(), count_, buffer.size() / count_, context_.device());
-}
-
-View<const float> BaseMargins(const MatrixInfo& info, const Model& model) {
-  const View<const float> given = info.base_margins;
-  const bool offset =
-      std::ranges::count(model.parameters, Parameters::value_type("offset", "true")) > 0;
-  if (given.empty()) {
-    if (offset && info.rows > 0) Fail("the model takes an offset, so the data needs base margins");
-    return {};
-  }
-  if (offset && given.columns() == 1) {
-    return {given.data(), given.rows(), model.outputs(), given.row_stride(), 0, given.device()};
-  }
-  if (given.columns() != model.outputs()) {
-    Fail("there are {} base margins a row, but the model has {} outputs", given.columns(),
-         model.outputs());
-  }
-  return given;
 }
 
 }  // namespace graft

@@ -42,8 +42,4 @@ class LabelledRows {
   Buffer<float> margins_;
 };
 
-// The rows' base margins, with a column an output, or none. Throws if the model was trained with an
-// offset and there are none.
-View<const float> BaseMargins(const MatrixInfo& info, const Model& model);
-
 }  // namespace graft

@@ -1,10 +1,12 @@
 #include "boosting/recipe.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <map>
 
+#include "boosting/base_margins.h"
 #include "boosting/classes.h"
 #include "boosting/updaters.h"
 #include "fail.h"
@@ -52,6 +54,21 @@ std::vector<float> GivenBaseScores(std::span<const double> given, const Model& m
   return scores;
 }
 
+// By their first aliases, such as "hist", which are the same on every device. A run that only
+// revises leaves the record of how the trees were grown.
+void RecordUpdaters(std::span<const Component* const> updaters,
+                    std::map<std::string, std::string>& recorded) {
+  recorded.erase("updater");
+  if (Revises(updaters[0])) return;
+  std::vector<std::string> names;
+  for (const Component* updater : updaters) {
+    const std::vector<std::string> aliases = SplitList(updater->aliases);
+    names.push_back(aliases.empty() ? updater->name : aliases[0]);
+  }
+  recorded["tree_method"] = names[0];
+  if (names.size() > 1) recorded["updater"] = fmt::to_string(fmt::join(names, ","));
+}
+
 // Sorted by name. What was left to a default is recorded as it was settled.
 Parameters Record(const Recipe& recipe, std::span<const Declared> used) {
   std::map<std::string, std::string> recorded;
@@ -60,6 +77,7 @@ Parameters Record(const Recipe& recipe, std::span<const Declared> used) {
       if (IsRecorded(name) && !value.empty()) recorded.emplace(name, value);
     }
   }
+  RecordUpdaters(recipe.updaters, recorded);
   recorded["objective"] = recipe.component->name;
   if (!recipe.metrics.empty()) recorded["eval_metric"] = recipe.metrics;
   return {recorded.begin(), recorded.end()};
@@ -109,9 +127,17 @@ Outputs InheritedOutputs(const Model& start, const Component& objective, int32_t
 Parameters Inherit(const Parameters& given, const std::optional<Model>& start,
                    const Runtime& runtime, Registry& registry) {
   if (!start) return given;
+  const auto changes = [&](std::string_view name, std::string_view from) {
+    return std::ranges::any_of(
+        given, [&](const auto& item) { return item.first == name && item.second != from; });
+  };
   Parameters defaults{{"objective", start->objective}};
-  std::ranges::copy_if(start->parameters, std::back_inserter(defaults),
-                       [](const auto& item) { return IsRecorded(item.first); });
+  for (const auto& [name, value] : start->parameters) {
+    // Each of these two followed from a choice that has now changed.
+    if (name == "eval_metric" && changes("objective", start->objective)) continue;
+    if (name == "updater" && changes("tree_method", "")) continue;
+    if (IsRecorded(name)) defaults.emplace_back(name, value);
+  }
   return WithDefaults(given, defaults, DeclaredByAny(registry.Components(runtime.kind())));
 }
 
@@ -123,6 +149,14 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
   const auto options = ReadOptions<TrainingOptions>(inherited);
   if (options.process_type == "update" && !start)
     Fail("process_type=update needs a model to revise");
+
+  if (start && start->rounds() > 0 && options.offset != TakesOffset(*start)) {
+    Fail("the model was trained {} an offset, and must go on so{}",
+         options.offset ? "without" : "with",
+         options.offset
+             ? " (with offset=false, base margins replace its starting score, as in XGBoost)"
+             : "");
+  }
 
   Recipe recipe;
   recipe.updaters = ChooseUpdaters(options, runtime, registry);
@@ -146,14 +180,18 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
                                                   shape.outputs, options.num_class);
                             });
   Model& model = recipe.model;
-  if (start) model = *start;
+  if (start) model = Slice(*start, 0, start->rounds());  // without its notes on early stopping
   model.columns = info.columns;
   model.classes = std::move(outputs.classes);
   model.objective = recipe.component->name;
   model.link = Link{TableOf<GraftObjectiveTable>(*recipe.component).link};
   model.base_scores.resize(outputs.count);
   model.parameters = Record(recipe, used);
-  recipe.base_scores = start ? start->base_scores : GivenBaseScores(options.base_score, model);
+  recipe.base_scores = GivenBaseScores(options.base_score, model);
+  if (start && !recipe.base_scores.empty() && recipe.base_scores != start->base_scores) {
+    runtime.context().Warn("base_score has no effect, since the model keeps its starting score");
+  }
+  if (start) recipe.base_scores = start->base_scores;
   return recipe;
 }
 

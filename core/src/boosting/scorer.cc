@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "boosting/base_margins.h"
 #include "boosting/evaluation.h"
 #include "boosting/explanations.h"
 #include "data/column_major.h"
@@ -92,7 +93,8 @@ class Scorer::State {
 
  private:
   void AddTrees(const MatrixInfo& info, DMatrix& features, bool apply_link, View<float> out) const {
-    const View<const float> base_margins = BaseMargins(info, model_);
+    const BaseMargins given(info, model_);
+    const View<const float> base_margins = given.view();
 
     // Work in place if possible. Argmax needs room for all the margins, with its result first.
     const bool narrower = out.columns() < model_.outputs();

@@ -11,8 +11,6 @@
 namespace graft {
 namespace {
 
-bool Revises(const Component* updater) { return TableOf<GraftUpdaterTable>(*updater).revises != 0; }
-
 const Component& FindUpdater(const std::string& name, const Runtime& runtime, Registry& registry) {
   const auto offered = [&](std::string_view kind) {
     return std::ranges::any_of(registry.Components(kind), [&](const Component* component) {
@@ -57,6 +55,8 @@ std::vector<const Component*> ChooseUpdaters(const TrainingOptions& options, con
   }
   return updaters;
 }
+
+bool Revises(const Component* updater) { return TableOf<GraftUpdaterTable>(*updater).revises != 0; }
 
 const Component* InputOf(const Component& updater, const Runtime& runtime) {
   const std::string_view input = TableOf<GraftUpdaterTable>(updater).input;

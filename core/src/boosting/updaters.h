@@ -17,6 +17,8 @@ namespace graft {
 std::vector<const Component*> ChooseUpdaters(const TrainingOptions& options, const Runtime& runtime,
                                              Registry& registry);
 
+bool Revises(const Component* updater);
+
 // The DMatrix that an updater reads, or null for raw values.
 const Component* InputOf(const Component& updater, const Runtime& runtime);
 

@@ -156,7 +156,7 @@ Dataset Dataset::Part(std::vector<int64_t> rows) const {
     Fail("the rows of a part must rise, within 0 to {}", Info().rows - 1);
   }
   const auto part = std::make_shared<State>();
-  part->name = name();
+  part->name = state_->whole || name().empty() ? name() : "a part of " + name();
   part->whole = state_->whole ? state_->whole : state_;
   if (state_->whole) {
     for (int64_t& row : rows) row = state_->rows[row];

@@ -109,8 +109,8 @@ std::span<const GraftParameter> TrainingParameters() { return ParametersOf<Train
 std::span<const GraftParameter> PredictionParameters() { return ParametersOf<PredictionOptions>(); }
 
 bool IsRecorded(std::string_view name) {
-  constexpr std::array kCircumstances{"device",  "nthread",      "predictor",
-                                      "updater", "process_type", "verbosity"};
+  constexpr std::array kCircumstances{"device", "nthread", "predictor", "process_type",
+                                      "verbosity"};
   return std::ranges::count(kCircumstances, name) + std::ranges::count(kIdleParameters, name) == 0;
 }
 

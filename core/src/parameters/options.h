@@ -46,9 +46,17 @@ struct DropoutOptions {
 };
 
 // XGBoost's, for matters that do not arise here.
-inline constexpr std::array kIdleParameters{"validate_parameters", "seed_per_iteration",
-                                            "max_cached_hist_node", "use_rmm",
-                                            "use_cuda_async_pool"};
+inline constexpr std::array kIdleParameters{"validate_parameters",
+                                            "seed_per_iteration",
+                                            "max_cached_hist_node",
+                                            "use_rmm",
+                                            "use_cuda_async_pool",
+                                            "fail_on_invalid_gpu_id",
+                                            "debug_synchronize",
+                                            "sparse_threshold",
+                                            "opt_dense_col",
+                                            "num_feature",
+                                            "num_target"};
 
 struct TrainingOptions : PredictionOptions {
   std::string objective;

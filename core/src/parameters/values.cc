@@ -33,13 +33,17 @@ bool ParseBoolean(std::string_view name, const std::string& text) {
   Fail("{}={}: it must be true or false", name, text);
 }
 
-// Bare, or in brackets as Python and JSON write them.
-std::vector<double> ParseReals(std::string_view name, std::string text) {
+// Bare, or in brackets and quotes as Python and JSON write them.
+std::vector<std::string> Items(std::string text) {
   std::erase_if(text, [](char letter) {
-    return std::string_view("[]()").find(letter) != std::string_view::npos;
+    return std::string_view("[]()'\"").find(letter) != std::string_view::npos;
   });
+  return SplitList(text);
+}
+
+std::vector<double> ParseReals(std::string_view name, const std::string& text) {
   std::vector<double> numbers;
-  for (const std::string& item : SplitList(text)) numbers.push_back(ParseReal(name, item) + 0.0);
+  for (const std::string& item : Items(text)) numbers.push_back(ParseReal(name, item) + 0.0);
   return numbers;
 }
 
@@ -60,7 +64,7 @@ std::string Spell(const GraftParameter& parameter, const GraftValue& value) {
     case GRAFT_BOOLEAN:
       return fmt::to_string(value.integer != 0);
     case GRAFT_LIST:
-      return fmt::to_string(fmt::join(SplitList(value.text), ","));
+      return fmt::to_string(fmt::join(Items(value.text), ","));
     case GRAFT_REALS:
       return fmt::to_string(fmt::join(ParseReals(parameter.name, value.text), ","));
     default:

@@ -44,6 +44,21 @@ std::vector<Case> Cases() {
       {"sparse with zeros",
        {.columns = 200, .missing = 0.9F, .sparse = true},
        {{"absent", "zero"}}},
+      {"approx",
+       {.labels = kTwoClasses, .missing = 0.2F},
+       {{"objective", "binary:logistic"}, {"tree_method", "approx"}}},
+      {"vector leaves",
+       {.categories = 40},
+       {{"objective", "reg:quantileerror"},
+        {"quantile_alpha", "0.1,0.5,0.9"},
+        {"multi_strategy", "multi_output_tree"}}},
+      {"constraints",
+       {.missing = 0.1F},
+       {{"monotone_constraints", "1,-1"}, {"interaction_constraints", "[[0,1,2],[2,3]]"}}},
+      {"dropout",
+       {},
+       {{"rate_drop", "0.5"}, {"subsample", "0.3"}, {"sampling_method", "gradient_based"}}},
+      {"ranking", {.labels = {0, 4, true}, .grouped = true}, {{"objective", "rank:ndcg"}}},
   };
 }
 

@@ -7,6 +7,7 @@
 #include "checks/report.h"
 #include "checks/subject.h"
 #include "graft/dataset.h"
+#include "graft/status.h"
 
 namespace graft::command {
 namespace {
@@ -67,13 +68,26 @@ std::string CheckMetric(const Subject& subject) {
 constexpr Shape kVaried{.rows = 5000, .labels = {0, 2, true}, .categories = 20, .missing = 0.1F};
 
 std::string CheckUpdater(const Subject& subject) {
-  const Parameters use{{"objective", "multi:softprob"}, {"updater", subject.component.name}};
-  const Trial trial = subject.Train(kVaried, use, kSeveralThreads);
+  const bool revises =
+      Widen(static_cast<const GraftUpdaterTable*>(subject.component.table)).revises != 0;
+  const Parameters use{
+      {"objective", "multi:softprob"},
+      {"updater", fmt::format("{}{}", revises ? "hist," : "", subject.component.name)}};
+  Shape shape = kVaried;
+  std::string note;
+  Trial trial;
+  try {
+    trial = subject.Train(shape, use, kSeveralThreads);
+  } catch (const Error& error) {
+    note = fmt::format("; with no categories, since {}", error.what());
+    shape.categories = 0;
+    trial = subject.Train(shape, use, kSeveralThreads);
+  }
   if (!(trial.scores.back() < trial.scores.front())) {
     throw Error(fmt::format("the loss went from {} to {}, and should fall", trial.scores.front(),
                             trial.scores.back()));
   }
-  return RequireSame(subject.Train(kVaried, use, 1), trial, "another run's");
+  return RequireSame(subject.Train(shape, use, 1), trial, "another run's") + note;
 }
 
 std::string CheckPredictor(const Subject& subject) {
