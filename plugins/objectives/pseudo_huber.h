@@ -35,7 +35,6 @@ GRAFT_HD inline Derivatives HuberBound(float error, float slope) {
 
 struct PseudoHuber : RowLoss, HuberSlope {
   static constexpr ObjectiveTraits kTraits{.default_metric = "mphe"};
-  static constexpr bool kStartsWithStep = true;
 
   GRAFT_HD float Value(float margin, float label) const {
     return static_cast<float>(Loss(margin - label));

@@ -14,7 +14,8 @@ struct Subset {
 
   uint64_t key = 0;
   uint32_t limit = kAll;
-  const uint32_t* limits = nullptr;  // if not null: each item's own, in the device's memory
+  const uint32_t* limits =
+      nullptr;  // if not null: a further one for each item, in the device's memory
 
   // Each item is in it with this chance.
   GRAFT_HD static constexpr Subset WithChance(uint64_t key, double chance) {
@@ -23,7 +24,8 @@ struct Subset {
 
   GRAFT_HD constexpr bool whole() const { return limit == kAll && limits == nullptr; }
   GRAFT_HD constexpr bool Has(uint32_t item) const {
-    return Draw(key, item) <= (limits != nullptr ? limits[item] : limit);
+    const uint32_t draw = Draw(key, item);
+    return draw <= limit && (limits == nullptr || draw <= limits[item]);
   }
 };
 

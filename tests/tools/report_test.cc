@@ -89,6 +89,44 @@ TEST_F(Report, SuitsTheObjective) {
   ExpectHolds(Page("--label y objective=survival:cox"), {"<h2>Survival", "highest risk"});
 }
 
+// A point's title is its two values.
+TEST_F(Report, PlotsWhatTheRowsShow) {
+  Fit("x,y\n1,2\n2,8\n");
+  Write("test.csv", "x,y,w\n1,1,3\n1,5,1\n1,6,4\n2,9,1\n");
+  ExpectHolds(Output("report model.json test.csv --weight w"),
+              {"<title>2, 4</title>", "<title>8, 9</title>"});
+
+  // With no step, the quantiles stay at the training labels'.
+  Fit("x,y\n1,0\n1,0\n1,10\n1,10\n",
+      "objective=reg:quantileerror quantile_alpha=0.1,0.9 max_delta_step=1e-30");
+  Write("test.csv", "x,y\n1,-1\n1,5\n1,5\n1,11\n");
+  ExpectHolds(Output("report model.json test.csv"),
+              {"<title>0.1, 0.25</title>", "<title>0.9, 0.75</title>"});
+
+  Write("train.csv", "x,y,q\n1,0,a\n2,1,a\n3,2,a\n");
+  Output("train train.csv --label y --qid q --model model.json min_child_weight=0");
+  Write("test.csv", "x,y,q\n1,4,a\n3,1,a\n2,0,b\n3,2,b\n");
+  ExpectHolds(Output("report model.json test.csv"),
+              {"<title>1, 1.5</title>", "<title>2, 2</title>", "<title>1, 3</title>"});
+}
+
+// Where x is 2, two rows are censored early, so the event at 15 is one of three at risk.
+TEST_F(Report, GivesEachThirdByRiskItsMedianTime) {
+  std::string csv = "x,y,low,high\n";
+  for (const char* row : {"1,1,1,1", "1,2,2,2", "1,3,3,3", "1,4,4,4", "1,5,5,5", "2,-10,10,",
+                          "2,-11,11,", "2,15,15,15", "2,16,16,16", "2,17,17,17", "3,90,90,90",
+                          "3,-91,91,", "3,-92,92,", "3,-93,93,", "3,-94,94,"}) {
+    csv += std::string(row) + "\n";
+  }
+  Write("train.csv", csv);
+  for (const std::string columns : {"--label y --ignore low --ignore high objective=survival:cox",
+                                    "--label-lower low --label-upper high --ignore y"}) {
+    ExpectHolds(Page(columns + " min_child_weight=0"),
+                {"highest risk: 5 rows, median time 3", "middle risk: 5 rows, median time 16",
+                 "lowest risk: 5 rows, median time not reached"});
+  }
+}
+
 TEST_F(Report, SamplesALargeFileAndSaysSo) {
   WriteRows("y", LevelText, 60'000);
   ExpectHolds(Page("--label y", "train.csv --sample 300"),

@@ -65,6 +65,14 @@ def test_integer_categories_are_looked_up_and_written_back(tmp_path, dtype):
         assert_same_predictions(expected, xgb.Booster(model_file=copy).inplace_predict(x))
 
 
+def test_a_forest_goes_on_as_a_forest(tmp_path):
+    model, data = tmp_path / "model.json", tmp_path / "data.csv"
+    train_on_codes(model, {"num_parallel_tree": 3}, ["amount"])
+    pd.DataFrame(CODES).add_prefix("f").assign(y=LABELS.amount).to_csv(data, index=False)
+    graft("train", data, "--label=y", f"--continue={model}", f"--model={model}", "--rounds=2")
+    assert len(xgb.Booster(model_file=model).get_dump()) == 3 * 7
+
+
 def test_evaluating_uses_the_objectives_settings(tmp_path):
     parameters = {"objective": "reg:pseudohubererror", "huber_slope": 3.0}
     booster = train_on_codes(tmp_path / "model.json", parameters, ["amount"])

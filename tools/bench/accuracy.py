@@ -64,9 +64,10 @@ def xgboost_parameters(settings: str, data: xgb.DMatrix) -> dict[str, Any]:
 
 
 def scores(
-    booster: xgb.Booster, parameters: dict[str, Any], case: Case, test: xgb.DMatrix
+    model: Path | bytearray, parameters: dict[str, Any], case: Case, test: xgb.DMatrix
 ) -> np.ndarray:
-    """XGBoost's metrics take only the settings that are given along with them."""
+    """A fresh Booster has no default metric. Its metrics take only the settings given with them."""
+    booster = xgb.Booster(model_file=model)
     metrics = [("eval_metric", metric) for metric in case.metrics.split(",")]
     booster.set_param([*parameters.items(), *metrics])
     return np.array(re.findall(r"\teval-\S+:(\S+)", booster.eval(test)), float)
@@ -103,9 +104,9 @@ def compare(graft: Path, case: Case, split: real_data.Split) -> list[float]:
     contributions = table(run(graft, "predict", head, test[1], "--contribs"))[rows]
     return [
         ours[0],
-        scores(theirs, parameters, case, split.test)[0],
+        scores(theirs.save_raw(), parameters, case, split.test)[0],
         difference(table(run(graft, "predict", *test)), served.predict(split.test)),
-        difference(ours, scores(served, parameters, case, split.test)),
+        difference(ours, scores(model, parameters, case, split.test)),
         # A value is a sum of terms of either sign, which may be as large as the row's largest.
         difference(contributions, explained, np.abs(contributions).max(axis=1, keepdims=True)),
     ]

@@ -85,7 +85,8 @@ def _objective(settings: str, data: str, metrics: str, reshape: Reshape = _as_it
 OBJECTIVES = [
     _objective("reg:squaredlogerror", "abalone", "rmsle,mape"),
     _objective("reg:logistic", "higgs_sample", "rmse,ams@0.15"),
-    _objective("reg:pseudohubererror", "wine_quality", "mphe"),
+    # From its own starting score XGBoost never recovers, and scores 190.
+    _objective("reg:pseudohubererror base_score=6", "wine_quality", "mphe"),
     _objective("reg:absoluteerror", "california_housing", "mae"),
     _objective("reg:quantileerror quantile_alpha=[0.1,0.5,0.9]", "california_housing", "quantile"),
     _objective("reg:expectileerror expectile_alpha=[0.1,0.5,0.9]", "abalone", "expectile"),
@@ -93,7 +94,7 @@ OBJECTIVES = [
     _objective("reg:tweedie", "australian_claim_cost", "tweedie-nloglik@1.5", _with_exposure),
     _objective("count:poisson", "belgian_motor_claims", "poisson-nloglik", _with_exposure),
     _objective("binary:logitraw", "magic", "auc"),
-    _objective("binary:hinge", "magic", "error"),
+    _objective("binary:hinge", "higgs_sample", "error"),
     _objective("rank:ndcg", "lightgbm_rank", _RANKED),
     _objective("rank:ndcg lambdarank_pair_method=mean", "lightgbm_rank", _RANKED),
     _objective("rank:ndcg ndcg_exp_gain=0", "mq2008_part", _RANKED),

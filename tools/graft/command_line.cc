@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
+#include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <span>
 #include <sstream>
+#include <system_error>
 
 #include "console.h"
 #include "declared.h"
@@ -50,15 +53,51 @@ void TakeOperands(const Command& command, std::span<const std::string> words, Ar
   }
 }
 
+// An unset shell variable gives one, which must not pass for leaving the option out.
+void RefuseEmptyValues(const po::parsed_options& parsed) {
+  for (const po::option& option : parsed.options) {
+    if (option.string_key.empty() || option.unregistered ||
+        std::ranges::count(option.value, "") == 0)
+      continue;
+    throw po::error(fmt::format("--{} is given an empty value", option.string_key));
+  }
+}
+
+// With no byte-order mark. Boost would take the end of a name such as "Policy#2" for a comment.
+std::string ConfigText(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) throw po::error(std::generic_category().message(errno));
+  std::string text;
+  for (std::string line; std::getline(file, line); text += line + '\n') {
+    if (text.empty() && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    const size_t mark = line.find('#');
+    if (mark == 0 || mark == std::string::npos || line[mark - 1] == ' ' || line[mark - 1] == '\t')
+      continue;
+    throw po::error(
+        fmt::format("line {}: put a space before a # that starts a comment, and give a value that "
+                    "holds one on the command line",
+                    std::ranges::count(text, '\n') + 1));
+  }
+  return text;
+}
+
 // Stores the file's options beneath those already `given`. The other lines are parameters.
 Parameters ReadConfig(const std::string& path, const Command& command,
                       const po::options_description& options, po::variables_map& given) {
   Parameters parameters;
   try {
-    const auto parsed = po::parse_config_file(path.c_str(), options, /*allow_unregistered=*/true);
+    std::istringstream text(ConfigText(path));
+    const auto parsed = po::parse_config_file(text, options, /*allow_unregistered=*/true);
+    RefuseEmptyValues(parsed);
     po::store(parsed, given);
     for (const po::option& line : parsed.options) {
       if (!line.unregistered || std::ranges::count(command.skipped, line.string_key) > 0) continue;
+      std::string option = line.string_key;
+      std::ranges::replace(option, '_', '-');
+      option.erase(0, option.find_first_not_of('-'));
+      if (options.find_nothrow(option, /*approx=*/false) != nullptr) {
+        throw po::error(fmt::format("write {} as {}", line.string_key, option));
+      }
       parameters.emplace_back(line.string_key, line.value.front());
     }
   } catch (const po::error& error) {
@@ -89,6 +128,7 @@ void Run(const Command& command, const std::vector<std::string>& words) {
     // An abbreviation that works today would break when an option is added.
     const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
     const auto parsed = po::command_line_parser(words).options(options).style(style).run();
+    RefuseEmptyValues(parsed);
     po::variables_map given;
     po::store(parsed, given);
     const Parameters configured =

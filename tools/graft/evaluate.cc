@@ -13,7 +13,7 @@ namespace graft::command {
 void Evaluate(const Arguments& arguments) {
   const Model model = LoadRounds(arguments);
   const Scorer scorer(model, arguments.parameters, arguments.host);
-  const Targets targets = Recall(model, arguments.targets);
+  const Targets targets = TargetsFor(model, arguments);
   const Dataset data = ReadLabelled(arguments, arguments.subject, model.columns, targets);
   for (const Score& score : scorer.Evaluate(data)) {
     Print(fmt::format("{} {:.9g}\n", score.metric, score.value));

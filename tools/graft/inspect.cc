@@ -1,4 +1,4 @@
-// `graft inspect` and `graft export`.
+// `graft inspect`.
 #include "graft/inspect.h"
 
 #include <fmt/format.h>
@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "commands.h"
-#include "console.h"
 #include "csv.h"
 #include "destination.h"
 #include "importance.h"
@@ -112,20 +111,6 @@ void Inspect(const Arguments& arguments) {
     out.Write(arguments.importance ? ImportanceCsv(model) : Facts(model) + FeatureTable(model));
   }
   out.Finish();
-}
-
-void Export(const Arguments& arguments) {
-  CheckDestination("--output", arguments.output, arguments);
-  const Model model = LoadRounds(arguments);
-  Save(arguments.plain ? Plain(model) : model, arguments.output);
-  const auto has_dictionary = [](const Column& column) { return !column.categories.empty(); };
-  if (arguments.plain && std::ranges::any_of(model.columns, has_dictionary)) {
-    Log(LogLevel::kWarning,
-        fmt::format("{} takes codes in place of categories: each is a place, from 0, in its "
-                    "attribute graft.categories",
-                    arguments.output));
-  }
-  Log(LogLevel::kInfo, fmt::format("saved {}, with {} rounds", arguments.output, model.rounds()));
 }
 
 }  // namespace graft::command

@@ -42,7 +42,7 @@ std::vector<Command> Commands() {
        .operands = {kData},
        .options = WithColumns(
            {"output/rounds", "config", "categorical", "rounds", "folds", "early-stop/folds"}),
-       .skipped = {"model", "valid", "hold-out"},
+       .skipped = {"model", "valid", "hold-out", "continue"},
        .describe_parameters = DescribeTrainingParameters,
        .run = CrossValidateFile},
       {.name = "predict",

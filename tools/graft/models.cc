@@ -5,6 +5,7 @@
 #include <charconv>
 #include <string_view>
 
+#include "console.h"
 #include "declared.h"
 
 namespace graft::command {
@@ -48,6 +49,25 @@ Model LoadRounds(const Arguments& arguments) {
   if (arguments.range.empty()) return model;
   const auto [begin, end, step] = ParseRange(arguments.range, model.rounds());
   return Slice(model, begin, end, step);
+}
+
+Targets TargetsFor(const Model& model, const Arguments& arguments) {
+  if (!arguments.targets.offset.empty() && Recall(model).offset.empty() &&
+      ValueOf(model.parameters, "offset") != "true") {
+    Log(LogLevel::kWarning,
+        fmt::format("--offset {}: the model notes no offset, so the column replaces its starting "
+                    "score, as XGBoost's base_margin does. That is right only if it was trained so",
+                    arguments.targets.offset));
+  }
+  WarnIfTakesCodes(model);
+  return Recall(model, arguments.targets);
+}
+
+void WarnIfTakesCodes(const Model& model) {
+  if (!model.attributes.contains("graft.categories")) return;
+  Log(LogLevel::kWarning,
+      "a plain model takes codes in place of categories: each is a place, from 0, in its attribute "
+      "graft.categories");
 }
 
 std::vector<std::string> FeatureNames(const Model& model) {

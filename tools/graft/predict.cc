@@ -4,6 +4,7 @@
 #include <array>
 #include <iterator>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -35,7 +36,7 @@ Output ChooseOutput(const Arguments& arguments) {
   const bool explained = arguments.contribs || arguments.approximate || arguments.interactions;
   if (std::ranges::count(
           std::array{arguments.margin, arguments.classes, arguments.leaves, explained}, true) > 1) {
-    throw Error("give only one of --margin, --classes, --leaves and --contribs");
+    throw Error("give only one of --margin, --classes, --leaves, and --contribs or --interactions");
   }
   if (arguments.approximate && arguments.interactions) return Output::kApproximateInteractions;
   if (arguments.interactions) return Output::kInteractions;
@@ -99,8 +100,12 @@ std::vector<Block> Kept(const Arguments& arguments) {
 
 void WriteCsv(std::vector<Block> blocks, int64_t rows, Destination& out) {
   std::string text;
+  std::set<std::string> taken;
   for (Block& block : blocks) {
-    for (const std::string& name : block.header) text += CsvCell(name) + ',';
+    for (std::string name : block.header) {
+      while (!taken.insert(name).second) name += '_';
+      text += CsvCell(name) + ',';
+    }
     if (block.words) std::ranges::transform(*block.words, block.words->begin(), CsvCell);
   }
   if (text.empty()) throw Error("the model has no trees, and so no leaves");
@@ -135,8 +140,7 @@ void Predict(const Arguments& arguments) {
   }
   const Scorer scorer(model, arguments.parameters, arguments.host);
   std::vector<Block> blocks = Kept(arguments);
-  const Dataset data =
-      ReadFeatures(arguments, model.columns, Recall(model, arguments.targets).offset);
+  const Dataset data = ReadFeatures(arguments, model.columns, TargetsFor(model, arguments).offset);
 
   Block result{Header(model, output, scorer.Width(output)), scorer.Predict(data, output)};
   if (arguments.classes) {

@@ -14,8 +14,13 @@ namespace {
 
 void AddUse(MatrixRequest& request, ColumnUse use, const char* option) {
   if (use.name.empty()) return;
-  if (std::ranges::count(request.uses, use.name, &ColumnUse::name) > 0) {
-    throw Error(fmt::format("{} {}: that column already has another use", option, use.name));
+  if (const auto earlier = std::ranges::find(request.uses, use.name, &ColumnUse::name);
+      earlier != request.uses.end()) {
+    if (earlier->role == Role::kIgnored && use.role == Role::kIgnored) return;
+    throw Error(fmt::format("{} {}: that column already has another use{}", option, use.name,
+                            use.role == Role::kUpperBound
+                                ? " (for exact times, give --label and objective=survival:aft)"
+                                : ""));
   }
   request.uses.push_back(std::move(use));
 }
@@ -50,6 +55,12 @@ Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request,
   const MatrixInfo& info = data.Info();
   RequireNames(!offset.empty() && info.rows > 0 && info.base_margins.empty(), request.path,
                "--offset");
+  if (!AreNamed(info.columns) && !info.columns.empty() && request.path == arguments.subject) {
+    RequireNames(!arguments.categorical.empty(), request.path, "--categorical");
+    RequireNames(!arguments.ignore.empty(), request.path, "--ignore");
+    RequireNames(!arguments.targets.labels.empty(), request.path, "--label");
+    RequireNames(!arguments.targets.query.empty(), request.path, "--qid");
+  }
   return data;
 }
 
@@ -79,8 +90,7 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
 }  // namespace
 
 Dataset ReadTraining(const Arguments& arguments) {
-  const std::string& path = arguments.subject;
-  MatrixRequest request = RequestFor(arguments, path, {});
+  MatrixRequest request = RequestFor(arguments, arguments.subject, {});
   Targets targets = arguments.targets;
   for (const std::string& name : arguments.categorical) {
     if (std::ranges::count(targets.labels, name) > 0) {
@@ -89,14 +99,7 @@ Dataset ReadTraining(const Arguments& arguments) {
       request.uses.push_back({name, Role::kCategory});
     }
   }
-  Dataset data = ReadWithTargets(arguments, request, targets);
-  if (!AreNamed(data.Info().columns) && !data.Info().columns.empty()) {
-    RequireNames(!arguments.categorical.empty(), path, "--categorical");
-    RequireNames(!arguments.ignore.empty(), path, "--ignore");
-    RequireNames(!targets.labels.empty(), path, "--label");
-    RequireNames(!targets.query.empty(), path, "--qid");
-  }
-  return data;
+  return ReadWithTargets(arguments, request, targets);
 }
 
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,

@@ -9,6 +9,7 @@
 #include "commands.h"
 #include "console.h"
 #include "destination.h"
+#include "models.h"
 #include "progress.h"
 #include "reading.h"
 #include "training.h"
@@ -24,7 +25,7 @@ struct Sets {
   std::vector<std::pair<std::string, Dataset>> validation = {};
 };
 
-// A model that is continued has settled whether its column is an offset or a base margin.
+// A model that is continued cannot gain an offset, so for any other the column is a base margin.
 Booster MakeBooster(const Arguments& arguments, const std::optional<Model>& start,
                     const Dataset& data, const Host& host) {
   if (start) return {data, arguments.parameters, *start, host};
@@ -38,6 +39,9 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
   // A model that is continued lends its objective and its seed.
   Parameters parameters = arguments.parameters;
   if (start) {
+    Log(LogLevel::kWarning,
+        "the held-out score is too good if the model has trained on those rows: hold out as its "
+        "first run did, or give --valid");
     Parameters lent = {{"objective", start->objective}};
     const std::string seed = ValueOf(start->parameters, "seed");
     if (!seed.empty()) lent.emplace_back("seed", seed);
@@ -68,6 +72,18 @@ Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start, Tar
   return sets;
 }
 
+// One configuration file may serve a first run and a later one.
+void RequireCategorical(const Model& start, const Arguments& arguments) {
+  const std::vector<std::string> labels = Recall(start).labels;
+  for (const std::string& name : arguments.categorical) {
+    const auto column = std::ranges::find(start.columns, name, &Column::name);
+    if (column != start.columns.end() ? column->categorical : std::ranges::count(labels, name) > 0)
+      continue;
+    throw Error(
+        fmt::format("--categorical {}: the model that is continued has no such categories", name));
+  }
+}
+
 int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start) {
   if (start && ValueOf(arguments.parameters, "process_type") == "update") {
     return std::min(arguments.rounds.value_or(start->rounds()), start->rounds());
@@ -82,7 +98,8 @@ void Train(const Arguments& arguments) {
   CheckDestination("--model", arguments.model, arguments);
   std::optional<Model> start;
   if (!arguments.start.empty()) start = LoadModel(arguments.start);
-  const Targets targets = start ? Recall(*start, arguments.targets) : arguments.targets;
+  if (start) RequireCategorical(*start, arguments);
+  const Targets targets = start ? TargetsFor(*start, arguments) : arguments.targets;
   const Sets sets = ReadSets(arguments, start, targets);
 
   Booster booster = MakeBooster(arguments, start, sets.training, arguments.host);

@@ -37,7 +37,7 @@ struct Model {
 };
 
 // Every `step`th round from `begin` up to, but not including, `end`. The base scores and the trees'
-// weights stay. Under offset=true the intercept is part of round 0, and goes where that goes.
+// weights stay. So does the intercept of an offset, unless no rounds are left.
 GRAFT_API Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step = 1);
 
 // The same predictions in the form that the most tools load: no tree weights, vector leaves or

@@ -17,6 +17,7 @@
 #include "fail.h"
 #include "float_environment.h"
 #include "model/check_tree.h"
+#include "model/intercepts.h"
 #include "model/weighted_trees.h"
 
 namespace graft {
@@ -74,6 +75,9 @@ class Booster::State {
     if (schedule.early_stop > 0 && (validation_.empty() || metrics_.empty())) {
       Fail("early stopping needs a validation set and a metric");
     }
+    // The model so far may prove the best.
+    if (schedule.early_stop > 0 && stopping_.best_rounds() == 0 && model_.rounds() > 0)
+      Evaluate(false);
     const int64_t rounds =
         revised_ ? std::min(schedule.rounds, revised_->rounds()) : schedule.rounds;
     while (model_.rounds() < rounds && !schedule.stop.stop_requested() &&
@@ -135,7 +139,7 @@ class Booster::State {
     const std::vector<int64_t> dropped = Dropped();
     std::vector<Tree> trees = Grow();
     const bool only_adds = dropped.empty() && intercepts_.empty();
-    if (!intercepts_.empty()) FoldIntercepts(std::exchange(intercepts_, {}), 1, trees);
+    FoldIntercepts(std::exchange(intercepts_, {}), trees);
     const int64_t first = std::ssize(model_.trees);
     std::ranges::move(trees, std::back_inserter(model_.trees));
     model_.round_offsets.push_back(std::ssize(model_.trees));
@@ -179,7 +183,7 @@ class Booster::State {
     std::vector<Tree> trees;
     for (int64_t at = offsets[0]; at < offsets[1]; ++at)
       trees.push_back(WeightedTree(*revised_, at));
-    if (!intercepts_.empty()) FoldIntercepts(intercepts_, -1, trees);
+    UnfoldIntercepts(intercepts_, trees);
     return trees;
   }
 

@@ -4,16 +4,11 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <utility>
 
 #include "graft/buffer.h"
-#include "model/json_reader.h"
-#include "model/json_writer.h"
 
 namespace graft {
 namespace {
-
-constexpr const char* kNote = "graft.intercepts";
 
 // Newton's method on a rising function, which may be nearly flat far from its root. So a step at
 // most doubles the distance from zero, and one that leaves what is known gives way to bisection.
@@ -90,31 +85,6 @@ std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<co
     if (moving[output] && !searches[output].bracketed()) intercepts[output] = start[output];
   }
   return intercepts;
-}
-
-void NoteIntercepts(std::span<const float> intercepts, Model& model) {
-  model.attributes[kNote] = json::ToText(intercepts);
-}
-
-std::vector<float> NotedIntercepts(const Model& model) {
-  if (!model.attributes.contains(kNote)) return {};
-  const json::Document note(model.attributes.at(kNote), kNote);
-  std::vector<float> intercepts = note.root().Numbers<float>();
-  if (std::ssize(intercepts) != model.outputs())
-    note.root().Reject("expected {} numbers", model.outputs());
-  return intercepts;
-}
-
-void FoldIntercepts(std::span<const float> intercepts, float sign, std::span<Tree> trees) {
-  std::vector<float> left(intercepts.begin(), intercepts.end());
-  for (Tree& tree : trees) {
-    for (int32_t k = 0; k < tree.leaf_size; ++k) {
-      const float intercept = sign * std::exchange(left[tree.output + k], 0);
-      for (int32_t node = 0; node < tree.nodes(); ++node) {
-        if (tree.IsLeaf(node)) tree.values[int64_t{node} * tree.leaf_size + k] += intercept;
-      }
-    }
-  }
 }
 
 }  // namespace graft

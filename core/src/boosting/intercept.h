@@ -1,5 +1,4 @@
-// The intercept that goes with an offset. XGBoost lets base margins replace the starting score, so
-// a model that it is to serve must carry its intercept in its first trees.
+// Fits the intercepts that go with an offset.
 #pragma once
 
 #include <span>
@@ -24,12 +23,5 @@ void SetIntercepts(View<const float> offsets, std::span<const float> intercepts,
 std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<const float> offsets,
                                  std::vector<float> start, const Gradients& scratch,
                                  Context context);
-
-// A model notes them, so that its first trees can be revised. There are none if it has no note.
-void NoteIntercepts(std::span<const float> intercepts, Model& model);
-std::vector<float> NotedIntercepts(const Model& model);
-
-// Adds each, times `sign`, to the leaves of its output's first tree.
-void FoldIntercepts(std::span<const float> intercepts, float sign, std::span<Tree> trees);
 
 }  // namespace graft

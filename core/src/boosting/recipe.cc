@@ -111,7 +111,12 @@ Outputs FreshOutputs(const UsableRows& rows, const Component& objective, int32_t
 
 // The model's outputs stay as they are, so the objective must give them the same meaning.
 Outputs InheritedOutputs(const Model& start, const Component& objective, int32_t a_target) {
-  if (Link{TableOf<GraftObjectiveTable>(objective).link} != start.link) {
+  // With one output, the links that only put outputs in order are the identity.
+  const auto meaning = [&](Link link) {
+    return start.outputs() == 1 && (link == Link::kSorted || link == Link::kGaps) ? Link::kIdentity
+                                                                                  : link;
+  };
+  if (meaning(Link{TableOf<GraftObjectiveTable>(objective).link}) != meaning(start.link)) {
     Fail("objective={} cannot go on from a model of {}, whose margins mean something else",
          objective.name, start.objective);
   }

@@ -120,14 +120,10 @@ std::vector<Tree> ReadTrees(const json::Node& forest, int64_t columns, int32_t o
   return trees;
 }
 
-int64_t ParallelTrees(const json::Node& forest) {
-  return forest["gbtree_model_param"]["num_parallel_tree"].Integer(1, INT32_MAX);
-}
-
 std::vector<int64_t> ReadRoundOffsets(const json::Node& forest, int64_t trees, int32_t outputs) {
   if (const auto offsets = forest.Find("iteration_indptr")) return offsets->Numbers<int64_t>();
   // Before XGBoost 2, all rounds were of one size.
-  const int64_t parallel = ParallelTrees(forest);
+  const int64_t parallel = forest["gbtree_model_param"]["num_parallel_tree"].Integer(1, INT32_MAX);
   std::vector<int64_t> offsets;
   for (int64_t at = 0; at <= trees; at += parallel * outputs) offsets.push_back(at);
   return offsets;
@@ -164,12 +160,12 @@ Model ModelFromJson(std::string_view json) {
   model.columns = ReadNamesAndTypes(learner, columns);
   if (const auto cats = forest.Find("cats")) ReadDictionaries(*cats, model);
   if (const auto attributes = learner.Find("attributes")) ReadAttributes(*attributes, model);
+  CheckOutline(model);
   if (model.parameters.empty() && model.objective == ObjectiveInFile(model)) {
     model.parameters = ReadObjectiveSettings(learner["objective"]);
-    const int64_t parallel = ParallelTrees(forest);
+    const int64_t parallel = ParallelTrees(model);
     if (parallel > 1) model.parameters.emplace_back("num_parallel_tree", std::to_string(parallel));
   }
-  CheckOutline(model);
   return model;
 }
 

@@ -8,6 +8,7 @@
 #include "float_environment.h"
 #include "graft/model.h"
 #include "model/check_model.h"
+#include "model/intercepts.h"
 #include "model/json_writer.h"
 #include "model/nodes.h"
 #include "model/weighted_trees.h"
@@ -65,6 +66,7 @@ Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step) {
     }
     slice.round_offsets.push_back(std::ssize(slice.trees));
   }
+  if (begin > 0) FoldIntercepts(NotedIntercepts(model), slice.trees, slice.tree_weights);
   // XGBoost's notes on early stopping count the old rounds.
   for (const char* key : {"best_iteration", "best_ntree_limit", "best_score"}) {
     slice.attributes.erase(key);

@@ -8,6 +8,10 @@
 namespace graft {
 namespace {
 
+// What XGBoost's wrappers call the fields of a Schedule.
+constexpr std::array kScheduleNames{"n_estimators", "num_boost_round", "num_round", "nrounds",
+                                    "early_stopping_rounds"};
+
 template <class Options>
 Declared ParametersOf() {
   static Options defaults;
@@ -46,7 +50,8 @@ void PredictionOptions::Declare(Declarations& declare) {
       .OneOf("missing,zero");
   declare(unseen_category, "unseen_category", "What a category that training never saw counts as.")
       .OneOf("missing,error");
-  declare(verbosity, "verbosity", "0 says nothing, 1 gives warnings, and more gives notes too.")
+  declare(verbosity, "verbosity",
+          "What the library logs: at 0 nothing, at 1 warnings, and above that notes too.")
       .AtLeast(0)
       .AtMost(3);
 }
@@ -129,6 +134,9 @@ void CheckAllTaken(const Parameters& given, std::span<const Declared> used,
 
     const std::vector<Declared> all = DeclaredByAny(known);
     if (std::ranges::none_of(all, declares)) {
+      if (std::ranges::count(kScheduleNames, name) > 0) {
+        Fail("\"{}\" is not a parameter: in the command, use --rounds and --early-stop", name);
+      }
       Fail("unknown parameter \"{}\"{}", name, Suggestion(name, AllNames(all)));
     }
     context.Warn(fmt::format("the parameter \"{}\" has no effect here", name));

@@ -94,6 +94,12 @@ TEST_P(Regression, AnExpectilesMarginAnswersForTheLaterOnesToo) {
               HasSlopes({2 * (upper - 0.1), upper}, {0.6, 0.05}));
 }
 
+// A Newton step from zero, which XGBoost takes, would land near 1,000.
+TEST_P(Regression, PseudoHuberStartsAtTheMean) {
+  EXPECT_THAT(SampleOn(device(), {{9, 10, 14}, {0, 0, 0}}).Start("reg:pseudohubererror"),
+              CloseTo({11}));
+}
+
 // The values are XGBoost 3.4.1's base scores for these labels.
 TEST_P(Regression, StartsWhereXgboostDoes) {
   struct Case {
@@ -103,7 +109,6 @@ TEST_P(Regression, StartsWhereXgboostDoes) {
     std::vector<double> weighted;
   };
   const Case kCases[] = {{"reg:squaredlogerror", {}, {0.5920444}, {0.61754966}},
-                         {"reg:pseudohubererror", {{"huber_slope", "2"}}, {3.8494732}, {4.8631477}},
                          {"reg:absoluteerror", {}, {4.1884155}, {5.3938427}},
                          {"reg:tweedie", {}, {5.5833335}, {6.388889}},
                          {"reg:quantileerror",

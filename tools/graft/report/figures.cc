@@ -168,7 +168,9 @@ std::string RelevanceByPlace(std::vector<std::vector<Case>> groups) {
   const auto by = [&](double Case::* key) {
     std::vector<Mean> means;
     for (std::vector<Case>& group : groups) {
-      std::ranges::stable_sort(group, std::greater(), key);
+      // Of rows that tie the worst goes first, so that a sorted file flatters no model.
+      std::ranges::stable_sort(
+          group, {}, [&](const Case& one) { return std::pair(-(one.*key), one.observed); });
       means.resize(std::max(means.size(), std::min(group.size(), kPlaces)));
       for (size_t place = 0; place < std::min(group.size(), kPlaces); ++place) {
         means[place].Add(group[place].observed, group[place].weight);
@@ -195,9 +197,12 @@ std::string KaplanMeier(std::vector<Life> lives) {
   const std::vector<std::span<Life>> runs = Runs(lives, &Life::risk, 3);
   std::vector<std::string> names;
   for (size_t i = 0; i < runs.size(); ++i) {
-    plot.Line(Survivors(runs[i]), SeriesStyle(i));
+    const std::vector<Point> steps = Survivors(runs[i]);
+    plot.Line(steps, SeriesStyle(i));
+    const auto half = std::ranges::find_if(steps, [](Point step) { return step.y <= 0.5; });
     const char* risk = i == 0 ? "lowest" : i + 1 == runs.size() ? "highest" : "middle";
-    names.push_back(fmt::format("{} risk: {} rows", risk, runs[i].size()));
+    names.push_back(fmt::format("{} risk: {} rows, median time {}", risk, runs[i].size(),
+                                half == steps.end() ? "not reached" : Number(half->x)));
   }
   return plot.Svg() + Legend(names);
 }

@@ -186,8 +186,9 @@ std::string Ranking(const Outcomes& scores) {
 
 // Cox's labels are times, negative if censored, and its margin is a risk. AFT's is a log time.
 std::string Survival(const Model& model, const Outcomes& margins) {
-  const View<const float> bounds = margins.info().label_bounds;
-  const double sign = model.objective == "survival:cox" ? 1 : -1;
+  const bool cox = model.objective == "survival:cox";
+  const View<const float> bounds = cox ? View<const float>() : margins.info().label_bounds;
+  const double sign = cox ? 1 : -1;
   std::vector<Life> lives;
   for (int64_t row = 0; row < margins.info().rows; ++row) {
     const double label = bounds.empty() ? margins.Label(row) : bounds(row, 0);
@@ -207,8 +208,7 @@ std::string Survival(const Model& model, const Outcomes& margins) {
 
 std::string FitSection(const Model& model, const Scorer& scorer, const Dataset& data) {
   const auto outcomes = [&](Output output) { return Outcomes(model, scorer, data, output); };
-  if (model.objective == "survival:cox" || !data.Info().label_bounds.empty() ||
-      model.objective == "survival:aft") {
+  if (model.objective.starts_with("survival:") || data.Info().labels.empty()) {
     return Survival(model, outcomes(Output::kMargin));
   }
   if (IsMulticlass(model)) return Multiclass(model, outcomes(Output::kMargin));

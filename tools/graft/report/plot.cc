@@ -183,7 +183,11 @@ void Plot::Line(std::span<const Point> points, std::string_view style) {
 
 void Plot::Marks(std::span<const Point> points, std::string_view style) {
   Line(points, style);
-  Path("marks", style, DotSteps(points));
+  for (const Point& point : points) {
+    marks_ += fmt::format("<g><title>{}, {}</title>", Number(point.x), Number(point.y));
+    Path("marks", style, DotSteps({&point, 1}));
+    marks_ += "</g>";
+  }
 }
 
 void Plot::Dots(std::span<const Point> points, std::string_view style) {

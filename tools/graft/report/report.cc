@@ -85,7 +85,7 @@ void WriteReport(const Arguments& arguments) {
   Destination out(arguments);
   const Model model = LoadRounds(arguments);
   const Scorer scorer(model, arguments.parameters, arguments.host);
-  const Targets targets = Recall(model, arguments.targets);
+  const Targets targets = TargetsFor(model, arguments);
   const Dataset data = ReadLabelled(arguments, arguments.subject, model.columns, targets);
   const Dataset scored = ScoredRows(data);
 
@@ -106,7 +106,13 @@ void WriteReport(const Arguments& arguments) {
   body += report::CurvesSection(curves);
   body += report::FitSection(model, again, scored);
   body += report::ImportanceSection(model);
-  body += report::ShapSections(model, again, explained, AbsentIsZero(arguments, model));
+  if (!model.trees.empty() &&
+      std::ranges::all_of(model.trees, [](const Tree& tree) { return tree.cover[0] == 0; })) {
+    body += report::Section("SHAP summary",
+                            "The model's file has no covers, which SHAP values need.", "");
+  } else {
+    body += report::ShapSections(model, again, explained, AbsentIsZero(arguments, model));
+  }
   if (!model.parameters.empty()) {
     body +=
         report::Section("Parameters", "As the model records them.", List("list", model.parameters));

@@ -1,0 +1,22 @@
+// The intercepts of a model that takes an offset, one an output. XGBoost lets base margins replace
+// the starting score, so a model that it is to serve carries them in its first trees.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graft/model.h"
+
+namespace graft {
+
+// A model also notes them, so that its first trees can be revised or sliced off. There are none if
+// it has no note.
+void NoteIntercepts(std::span<const float> intercepts, Model& model);
+std::vector<float> NotedIntercepts(const Model& model);
+
+// Adds each to the leaves of its output's first tree. `weights` are the trees', or empty for 1.
+void FoldIntercepts(std::vector<float> intercepts, std::span<Tree> trees,
+                    std::span<const float> weights = {});
+void UnfoldIntercepts(std::vector<float> intercepts, std::span<Tree> trees);
+
+}  // namespace graft
