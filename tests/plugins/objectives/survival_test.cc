@@ -41,6 +41,12 @@ TEST_P(Survival, CoxSharesEachEventAmongAllThenAtRisk) {
               HasSlopes(gradients, hessians));
 }
 
+// The first event is all but certain to be the second row's, and each later one its own row's.
+TEST_P(Survival, CoxStaysFiniteAtMarginsFarOut) {
+  EXPECT_THAT(SampleOn(device(), {{1, 2, 3}, {0, 1e4, -1e4}}).Differentiate("survival:cox"),
+              HasSlopes({-1, 1, 0}, {0, 0, 0}));
+}
+
 // An exact time, one with no end, one with no start, and three intervals.
 const Sample kCensored{.labels = {},
                        .margins = {0.3, -0.4, 1.2, 2, -4, 6},
