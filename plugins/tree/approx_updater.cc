@@ -10,7 +10,8 @@ std::vector<Tree> ApproxUpdater::Update(const Round& round) {
   context_.Timed("bin", [&] {
     if (!regrouper_.Weigh(*fine_, round.hessians) && backend_) return;
     backend_.reset();
-    backend_ = MakeBackend(context_, regrouper_.Regroup(*fine_));
+    const Bins* coarse = regrouper_.Regroup(*fine_);
+    backend_ = MakeBackend(context_, coarse != nullptr ? *coarse : *fine_);
   });
   return grower_.Grow(round, *backend_);
 }

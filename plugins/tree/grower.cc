@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <queue>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -59,9 +60,9 @@ std::vector<int32_t> Grower::Grow() {
 
 std::vector<int32_t> Grower::Prune(std::vector<int32_t> turns, double gamma) const {
   std::vector<bool> kept(nodes_.size());
-  for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
-    const int32_t left = nodes_[*turn].left;
-    kept[*turn] = kept[left] || kept[left + 1] || Reaches(prospects_[*turn].gain, gamma);
+  for (const int32_t node : std::views::reverse(turns)) {
+    const int32_t left = nodes_[node].left;
+    kept[node] = kept[left] || kept[left + 1] || Reaches(prospects_[node].gain, gamma);
   }
   std::erase_if(turns, [&](int32_t node) { return !kept[node]; });
   return turns;

@@ -70,8 +70,8 @@ bool Regrouper::Weigh(const Bins& fine, View<const float> hessians) {
   return weighing.changed > 0;
 }
 
-const Bins& Regrouper::Regroup(const Bins& fine) {
-  if (weights_.size() == 0) return fine;
+const Bins* Regrouper::Regroup(const Bins& fine) {
+  if (weights_.size() == 0) return nullptr;
   std::vector<int32_t> merged;
   for (int32_t index = 0; index < fine.stored_columns; ++index) {
     if (Merges(fine.columns[index])) merged.push_back(index);
@@ -106,7 +106,7 @@ const Bins& Regrouper::Regroup(const Bins& fine) {
   if (!coarse_) coarse_.emplace(context_);
   Arrange(fine.rows, std::move(columns), lower, *coarse_);
   Transcribe(context_, fine, {}, new_bins, *coarse_);
-  return *coarse_;
+  return &*coarse_;
 }
 
 }  // namespace graft::tree

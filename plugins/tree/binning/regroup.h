@@ -17,8 +17,8 @@ class Regrouper {
   // Takes each row's Hessians, added over the outputs. Returns whether Regroup might now give other
   // bins than it last did, as it never does under squared error.
   bool Weigh(const Bins& fine, View<const float> hessians);
-  // The result is valid until the next call.
-  const Bins& Regroup(const Bins& fine);
+  // Null if no column has too many bins. The result is valid until the next call.
+  const Bins* Regroup(const Bins& fine);
 
  private:
   bool Merges(const BinnedColumn& column) const {

@@ -42,11 +42,11 @@ TEST(Dump, WritesText) {
 TEST(Dump, WritesJson) {
   const std::vector<std::string> lines = {
       "[",
-      R"(  { "nodeid": 0, "depth": 0, "split": "age", "split_condition": 0.5, )"
-      R"("yes": 1, "no": 2, "missing": 1 , "children": [)",
+      (R"(  { "nodeid": 0, "depth": 0, "split": "age", "split_condition": 0.5, )"
+       R"("yes": 1, "no": 2, "missing": 1 , "children": [)"),
       R"(    { "nodeid": 1, "leaf": -1 }, )",
-      R"(    { "nodeid": 2, "depth": 1, "split": "wood", "split_condition": [0, 2], )"
-      R"("categories": ["ash", "oak"], "yes": 4, "no": 3, "missing": 4 , "children": [)",
+      (R"(    { "nodeid": 2, "depth": 1, "split": "wood", "split_condition": [0, 2], )"
+       R"("categories": ["ash", "oak"], "yes": 4, "no": 3, "missing": 4 , "children": [)"),
       R"(      { "nodeid": 3, "leaf": 2 }, )",
       R"(      { "nodeid": 4, "leaf": 3 })",
       "    ]}",

@@ -61,8 +61,8 @@ TEST_F(XgboostModels, PredictWhatTheirReleaseDid) {
     const View<const float> stored = answers.matrix()->ReadPage(0).values;
     ASSERT_EQ(std::ssize(predictions), stored.rows() * width) << file;
     for (int64_t row = 0; row < stored.rows(); ++row) {
-      std::vector<float> expected;
-      for (int64_t k = 0; k < 2 * width; ++k) expected.push_back(stored(row, k));
+      std::vector<float> expected(2 * width);
+      for (int64_t k = 0; k < 2 * width; ++k) expected[k] = stored(row, k);
       // Older releases let quantiles cross.
       if (model.link == Link::kSorted) std::sort(expected.begin(), expected.begin() + width);
       for (int64_t k = 0; k < 2 * width; ++k) {
