@@ -67,7 +67,7 @@ build() {
   local preset=$1
   shift
   install_missing g++:g++ cmake:cmake ninja-build:ninja ccache:ccache "$(boost_package)" \
-    libtbb-dev libhwy-dev libfmt-dev rapidjson-dev "$@"
+    libtbb-dev libhwy-dev libfmt-dev rapidjson-dev libxxhash-dev zlib1g-dev libdlpack-dev "$@"
   say "Building"
   (cd "$root" && cmake --preset "$preset" && cmake --build --preset "$preset")
 }

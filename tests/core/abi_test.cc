@@ -22,7 +22,7 @@ TEST(Abi, KeepsAPluginOfVersionOneWorking) {
   Parameters training{{"objective", "v1"}, {"updater", "v1"}, {"shift", "5"}};
   training.insert(training.end(), serving.begin(), serving.end());
 
-  const Dataset data = Dataset::Read({.path = "anything"}, "v1", host);
+  const Dataset data = Dataset::Read({.path = "anything"}, "v1", {}, host);
   Booster booster(data, training, host);
   booster.AddValidation("valid", data);
   std::vector<double> scores;

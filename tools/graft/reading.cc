@@ -51,7 +51,7 @@ void RequireNames(bool needed, const std::string& path, const char* option) {
 Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request,
                        const std::string& offset) {
   AddUse(request, {offset, Role::kBaseMargin}, "--offset");
-  Dataset data = Dataset::Read(request, arguments.format, arguments.host);
+  Dataset data = Dataset::Read(request, arguments.format, {}, arguments.host);
   const MatrixInfo& info = data.Info();
   RequireNames(!offset.empty() && info.rows > 0 && info.base_margins.empty(), request.path,
                "--offset");
@@ -120,7 +120,7 @@ Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> name
   }
   MatrixRequest request{.path = path, .other_role = Role::kIgnored};
   for (const std::string& name : names) request.uses.push_back({name, Role::kCategory});
-  Dataset data = Dataset::Read(request, arguments.format, arguments.host);
+  Dataset data = Dataset::Read(request, arguments.format, {}, arguments.host);
   for (const std::string& name : names) {
     RequireNames(name.empty() || std::ranges::count(data.Info().columns, name, &Column::name) == 0,
                  path, "--keep");

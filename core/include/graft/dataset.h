@@ -11,6 +11,7 @@
 
 #include "graft/dmatrix.h"
 #include "graft/host.h"
+#include "graft/parameters.h"
 
 namespace graft {
 
@@ -30,23 +31,29 @@ class GRAFT_API Dataset {
                      std::vector<Column> columns = {});
 
   // `format` names a reader. If empty, the file's extension does, and failing that it is "csv".
+  // The parameters are the reader's. The request's paging holds for training too.
   static Dataset Read(const MatrixRequest& request, std::string_view format = {},
-                      const Host& host = {});
+                      const Parameters& parameters = {}, const Host& host = {});
 
   // Some of the rows, which must rise. In training, a part takes the columns, classes and bins of
   // the whole, so the folds of a cross-validation are binned once.
   Dataset Part(std::vector<int64_t> rows) const;
 
+  // The same data, whose bins go to disk in training.
+  Dataset Paged(Paging paging) const;
+
   const MatrixInfo& Info() const { return matrix()->Info(); }
   const std::shared_ptr<DMatrix>& matrix() const;
   const std::string& name() const;
+  const Paging& paging() const { return paging_; }
 
  private:
-  friend class TrainingSet;
+  friend struct DatasetAccess;
   struct State;
   explicit Dataset(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<State> state_;
+  Paging paging_;
 };
 
 }  // namespace graft

@@ -40,6 +40,10 @@ struct MatrixInfo : RowInfo {
   int64_t entries = 0;  // stored cells
   int64_t pages = 1;
   std::vector<Column> columns = {};
+  View<const float> feature_weights = {};  // columns x 1: each one's chance under column sampling
+  // Its pages are fetched as they are read, and may not fit in memory together. Read them in order
+  // where possible, and never copy them all.
+  bool streamed = false;
 };
 
 using Page = GraftPage;
@@ -61,12 +65,25 @@ inline Page CsrPage(std::span<const int64_t> offsets, std::span<const int32_t> i
           View(indices.data(), std::ssize(indices))};
 }
 
+// Some of a page's rows, counted from its first. A CSR page keeps its whole arrays of entries.
+inline Page RowsOf(Page page, int64_t first, int64_t count) {
+  page.first_row += first;
+  page.rows = count;
+  if (page.layout == GRAFT_DENSE) {
+    page.values = View<const float>(page.values).Rows(first, count);
+  } else {
+    page.offsets = View<const int64_t>(page.offsets).Rows(first, count + 1);
+  }
+  return page;
+}
+
 // Readers, arrays in memory and each backend's binned form are all DMatrices. One that a plugin
 // registers is constructed from a MatrixRequest, which it must not keep.
 class DMatrix {
  public:
-  // Whether the constructor heeds MatrixRequest::rows.
+  // Whether the constructor heeds MatrixRequest::rows, and MatrixRequest::cuts.
   static constexpr bool kSelectsRows = false;
+  static constexpr bool kSharesCuts = false;
 
   virtual ~DMatrix() = default;
 
@@ -97,6 +114,15 @@ struct ColumnUse {
   bool optional = false;  // if not, a file that names its columns must have this one
 };
 
+// External memory. Any field that is set asks for pages on disk, and none changes a result.
+struct Paging {
+  std::string cache = {};    // a folder, or the start of a path; by default, the temporary folder
+  int64_t memory_limit = 0;  // in bytes, for the whole of the work
+  int64_t page_bytes = 0;    // about the size of a page; by default, to fit the limit
+
+  bool on() const { return !cache.empty() || memory_limit > 0 || page_bytes > 0; }
+};
+
 // What a DMatrix is made from: another matrix, or a file and what to make of its columns.
 struct MatrixRequest {
   DMatrix* source = nullptr;
@@ -105,6 +131,9 @@ struct MatrixRequest {
   Role other_role = Role::kFeature;  // of the columns that `uses` does not name
   // If there are any, the source is of the same kind, and these are the rows to take. They rise.
   std::span<const int64_t> rows = {};
+  DMatrix* cuts = nullptr;      // a matrix of the same kind, whose cuts to take
+  const void* input = nullptr;  // a struct that both sides know by the matrix's name
+  Paging paging = {};
 };
 
 }  // namespace graft

@@ -33,7 +33,7 @@ class ExportedMatrix {
  public:
   explicit ExportedMatrix(DMatrix& matrix) : matrix_(&matrix) {}
 
-  template <bool kSelectsRows = false>
+  template <bool kSelectsRows = false, bool kSharesCuts = false>
   static const GraftMatrixTable* Table() {
     static constexpr GraftMatrixTable kTable{
         sizeof(GraftMatrixTable),
@@ -44,7 +44,8 @@ class ExportedMatrix {
           return Guard([&] { *page = Self(self).matrix_->ReadPage(index); });
         },
         [](void* self, const char* layout) { return Self(self).matrix_->Native(layout); },
-        kSelectsRows};
+        kSelectsRows,
+        kSharesCuts};
     return &kTable;
   }
 
@@ -62,9 +63,20 @@ class ExportedMatrix {
       }
       classes_ = lists_.Add(info.classes);
     }
-    return {sizeof(GraftMatrixInfo), info.rows,   info.entries, info.pages,   std::ssize(columns_),
-            columns_.data(),         info.labels, classes_,     info.weights, info.base_margins,
-            info.label_bounds,       info.queries};
+    return {sizeof(GraftMatrixInfo),
+            info.rows,
+            info.entries,
+            info.pages,
+            std::ssize(columns_),
+            columns_.data(),
+            info.labels,
+            classes_,
+            info.weights,
+            info.base_margins,
+            info.label_bounds,
+            info.queries,
+            info.feature_weights,
+            info.streamed ? 1 : 0};
   }
 
   DMatrix* matrix_;
@@ -84,7 +96,10 @@ class ImportedMatrix : public DMatrix {
               info.label_bounds, info.queries},
              info.rows,
              info.entries,
-             info.pages};
+             info.pages,
+             {},
+             info.feature_weights,
+             info.streamed != 0};
     for (const GraftColumn& column : std::span(info.columns, info.column_count)) {
       info_.columns.push_back({column.name, column.categorical != 0, ToVector(column.categories)});
     }

@@ -18,17 +18,6 @@ Explained KindOf(Output output) {
   return pairs ? Explained::kInteractions : Explained::kContributions;
 }
 
-Page RowsOf(Page page, int64_t first, int64_t count) {
-  page.first_row += first;
-  page.rows = count;
-  if (page.layout == GRAFT_DENSE) {
-    page.values = View<const float>(page.values).Rows(first, count);
-  } else {
-    page.offsets = View<const int64_t>(page.offsets).Rows(first, count + 1);
-  }
-  return page;
-}
-
 // Each output's last value is its bias. The core has no kernels, so a device's pass by the host.
 void AddToBiases(Context context, View<const float> margins, int64_t outputs, View<float> out) {
   std::vector<float> copy(out.device() == GRAFT_HOST ? 0 : out.rows() * out.columns());

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "boosting/evaluation.h"
-#include "data/dataset_state.h"
 #include "data/rewrite.h"
 #include "data/sliced_matrix.h"
 #include "data/some_rows.h"
@@ -32,7 +31,9 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
       name_(data.name()),
       given_rows_(data.Info().rows),
       absent_is_zero_(options.absent == "zero"),
-      keeper_(data.state_->whole ? data.state_->whole : data.state_) {
+      keeper_(DatasetAccess::StateOf(data)) {
+  const std::shared_ptr<DatasetAccess::State> given = keeper_;
+  if (given->whole) keeper_ = given->whole;
   const Context context = runtime.context();
   About(name_, [&] {
     RequireLabelledRows(data.Info());
@@ -41,10 +42,10 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
     if (start && whole_.info().columns != start->columns) {
       const std::shared_ptr<DMatrix> aligned = AlignedTo(*start, whole_.matrix, options, context);
       whole_.matrix = Rewrite(*aligned, WithColumns(aligned->Info(), start->columns), context);
-      keeper_ = std::make_shared<Dataset::State>();  // These bins are not the Dataset's own.
+      keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.
     }
     rows_ = whole_;
-    if (data.state_->whole) TakePart(data.state_->rows);
+    if (given->whole) TakePart(given->rows);
   });
   features_ = std::make_unique<StagedMatrix>(rows_.matrix, context, absent_is_zero_);
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "data/dataset_state.h"
 #include "data/usable_rows.h"
 #include "graft/dataset.h"
 #include "graft/model.h"
@@ -43,7 +44,7 @@ class TrainingSet {
   std::string name_;
   int64_t given_rows_;
   bool absent_is_zero_;
-  std::shared_ptr<Dataset::State> keeper_;
+  std::shared_ptr<DatasetAccess::State> keeper_;
   UsableRows whole_;
   std::vector<int64_t> places_;  // of a part: its rows' places in `whole_`
   UsableRows rows_;

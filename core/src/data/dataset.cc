@@ -144,10 +144,12 @@ Dataset Dataset::Csr(std::span<const int64_t> offsets, std::span<const int32_t> 
                                                 std::move(sorted)));
 }
 
-Dataset Dataset::Read(const MatrixRequest& request, std::string_view format, const Host& host) {
+Dataset Dataset::Read(const MatrixRequest& request, std::string_view format,
+                      const Parameters& parameters, const Host& host) {
   const std::string reader =
       format.empty() ? ReaderFor(request.path, *host.registry) : std::string(format);
-  return Dataset(Runtime("", host).MakeMatrix(reader, request), request.path);
+  return Dataset(Runtime("", host).MakeMatrix(reader, request, parameters), request.path)
+      .Paged(request.paging);
 }
 
 Dataset Dataset::Part(std::vector<int64_t> rows) const {
@@ -163,7 +165,13 @@ Dataset Dataset::Part(std::vector<int64_t> rows) const {
   }
   part->matrix = SomeRows(part->whole->matrix, rows, std::nullopt);
   part->rows = std::move(rows);
-  return Dataset(part);
+  return Dataset(part).Paged(paging_);
+}
+
+Dataset Dataset::Paged(Paging paging) const {
+  Dataset paged = *this;
+  paged.paging_ = std::move(paging);
+  return paged;
 }
 
 const std::shared_ptr<DMatrix>& Dataset::matrix() const { return state_->matrix; }

@@ -23,4 +23,10 @@ struct Dataset::State {
   std::map<std::string, std::shared_ptr<DMatrix>> derived;
 };
 
+// The core's way into a Dataset.
+struct DatasetAccess {
+  using State = Dataset::State;
+  static const std::shared_ptr<State>& StateOf(const Dataset& data) { return data.state_; }
+};
+
 }  // namespace graft

@@ -33,16 +33,18 @@ static_assert(LAYOUT(GraftDeviceTable, size, host_memory, list, open, allocate, 
                      wait) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64));
 static_assert(LAYOUT(GraftColumn, name, categorical, categories) == Bytes(0, 8, 16, 32));
 static_assert(LAYOUT(GraftMatrixInfo, size, rows, entries, pages, column_count, columns, labels,
-                     classes, weights, base_margins, label_bounds,
-                     queries) == Bytes(0, 8, 16, 24, 32, 40, 48, 96, 112, 160, 208, 256, 304));
+                     classes, weights, base_margins, label_bounds, queries, feature_weights,
+                     streamed) ==
+              Bytes(0, 8, 16, 24, 32, 40, 48, 96, 112, 160, 208, 256, 304, 352, 360));
 static_assert(LAYOUT(GraftPage, size, first_row, rows, layout, absent_is_zero, values, offsets,
                      indices) == Bytes(0, 8, 16, 24, 28, 32, 80, 128, 176));
-static_assert(LAYOUT(GraftMatrixTable, size, describe, read_page, native, selects_rows) ==
-              Bytes(0, 8, 16, 24, 32, 40));
+static_assert(LAYOUT(GraftMatrixTable, size, describe, read_page, native, selects_rows,
+                     shares_cuts) == Bytes(0, 8, 16, 24, 32, 36, 40));
 static_assert(LAYOUT(GraftMatrix, self, table) == Bytes(0, 8, 16));
 static_assert(LAYOUT(GraftColumnUse, name, role, optional) == Bytes(0, 8, 12, 16));
-static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role, rows) ==
-              Bytes(0, 8, 24, 32, 40, 48, 56, 104));
+static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role, rows,
+                     cuts, input, cache, memory_limit,
+                     page_bytes) == Bytes(0, 8, 24, 32, 40, 48, 56, 104, 120, 128, 136, 144, 152));
 static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link, bounds, groups, origins) ==
               Bytes(0, 8, 56, 104, 152, 160, 208, 256, 304));
 static_assert(LAYOUT(GraftGradients, gradients, hessians) == Bytes(0, 48, 96));

@@ -75,6 +75,7 @@ std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const Matrix
     uses.push_back({use.name.c_str(), static_cast<int32_t>(use.role), use.optional ? 1 : 0});
   }
   std::optional<bridge::ExportedMatrix> source;
+  std::optional<bridge::ExportedMatrix> cuts;
   const GraftMatrixRequest view{
       sizeof view,
       request.source != nullptr ? source.emplace(*request.source).Handle() : GraftMatrix{},
@@ -82,10 +83,18 @@ std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const Matrix
       uses.data(),
       std::ssize(uses),
       static_cast<int32_t>(request.other_role),
-      View(request.rows.data(), std::ssize(request.rows))};
+      View(request.rows.data(), std::ssize(request.rows)),
+      request.cuts != nullptr ? cuts.emplace(*request.cuts).Handle() : GraftMatrix{},
+      request.input,
+      request.paging.cache.c_str(),
+      request.paging.memory_limit,
+      request.paging.page_bytes};
   const Component& component = Find(GRAFT_MATRIX, name);
   if (!request.rows.empty() && TableOf<GraftMatrixTable>(component).selects_rows == 0) {
     Fail("the matrix {} cannot select rows {}", name, Origin(component));
+  }
+  if (request.cuts != nullptr && TableOf<GraftMatrixTable>(component).shares_cuts == 0) {
+    Fail("the matrix {} cannot take another's cuts {}", name, Origin(component));
   }
   GraftCreation creation{};
   creation.request = &view;

@@ -22,8 +22,12 @@ typedef struct GraftMatrixInfo {
   GraftArray weights;      /* rows x 1, or none */
   GraftArray base_margins; /* rows x outputs, or none */
   GraftArray label_bounds; /* rows x 2, or none: the least and most that each label may be */
-  GraftArray
-      queries; /* int64, rows x 1, or none. Rows with one id, wherever they lie, are a group */
+  /* int64, rows x 1, or none. Rows with one id, wherever they lie, are a group. */
+  GraftArray queries;
+  GraftArray feature_weights; /* columns x 1, or none: each one's chance under column sampling */
+  /* Nonzero if its pages are fetched as they are read, and may not fit in memory together. They
+   * are then read in order where possible, and never all copied. */
+  int32_t streamed;
 } GraftMatrixInfo;
 
 enum { GRAFT_DENSE = 0, GRAFT_CSR = 1 };
@@ -49,6 +53,8 @@ typedef struct GraftMatrixTable {
   const void* (*native)(void* self, const char* layout);
   /* Nonzero if it can be made from some rows of another of its own kind. */
   int32_t selects_rows;
+  /* Nonzero if it can be made with the cuts of another of its own kind. */
+  int32_t shares_cuts;
 } GraftMatrixTable;
 
 typedef struct GraftMatrix {
@@ -77,7 +83,7 @@ typedef struct GraftColumnUse {
   int32_t optional; /* if zero, a file that names its columns must have this one */
 } GraftColumnUse;
 
-/* What a DMatrix is made from: another matrix, or a file. */
+/* What a DMatrix is made from: another matrix, a file, or some input of its own. */
 typedef struct GraftMatrixRequest {
   size_t size;
   GraftMatrix source; /* null for a reader */
@@ -88,4 +94,12 @@ typedef struct GraftMatrixRequest {
   /* Only under `selects_rows`: the source is of the same kind, and these are the rows to take, in
    * rising order. In host memory, int64, contiguous. */
   GraftArray rows;
+  GraftMatrix cuts; /* null, or under `shares_cuts`, the matrix whose cuts to take */
+  /* Null, or a struct that the matrix and its caller both know by the matrix's name. */
+  const void* input;
+
+  /* Any of these three asks for pages on disk. None changes a result. */
+  const char* cache;    /* a folder, or the start of a path, for the files; or empty */
+  int64_t memory_limit; /* in bytes, for the whole of the work; or 0 */
+  int64_t page_bytes;   /* about the size of a page; or 0 to fit the limit */
 } GraftMatrixRequest;

@@ -51,7 +51,12 @@ std::unique_ptr<T> Create(const GraftCreation& creation) {
   if constexpr (std::derived_from<T, DMatrix>) {
     const GraftMatrixRequest& given = *creation.request;
     std::optional<ImportedMatrix> source;
-    MatrixRequest request{.path = given.path, .other_role = Role{given.other_role}};
+    std::optional<ImportedMatrix> cuts;
+    MatrixRequest request{.path = given.path,
+                          .other_role = Role{given.other_role},
+                          .input = given.input,
+                          .paging = {given.cache, given.memory_limit, given.page_bytes}};
+    if (given.cuts.table != nullptr) request.cuts = &cuts.emplace(given.cuts);
     if (given.source.table != nullptr) request.source = &source.emplace(given.source);
     for (const GraftColumnUse& use : std::span(given.uses, given.use_count)) {
       request.uses.push_back({use.name, Role{use.role}, use.optional != 0});

@@ -70,7 +70,7 @@ struct Export<T> : ExportedMatrix {
   std::unique_ptr<T> object;
 
   static constexpr int32_t kInterface = GRAFT_MATRIX;
-  static const void* Table() { return ExportedMatrix::Table<T::kSelectsRows>(); }
+  static const void* Table() { return ExportedMatrix::Table<T::kSelectsRows, T::kSharesCuts>(); }
 };
 
 template <std::derived_from<Objective> T>
