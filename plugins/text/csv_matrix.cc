@@ -52,7 +52,8 @@ std::vector<int64_t> NumberQueries(View<const float> words) {
 
 }  // namespace
 
-CsvMatrix::CsvMatrix(const Context& context, const MatrixRequest& request) {
+CsvMatrix::CsvMatrix(const Context& context, const Options& /*options*/,
+                     const MatrixRequest& request) {
   const TextFile file(request.path);
   const CsvLayout layout = Survey(file);
   std::vector<Field> fields = ChooseFields(file, layout.header, request);

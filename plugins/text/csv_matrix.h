@@ -7,12 +7,15 @@
 
 #include "graft/context.h"
 #include "graft/dmatrix.h"
+#include "options.h"
 
 namespace graft::text {
 
 class CsvMatrix : public DMatrix {
  public:
-  CsvMatrix(const Context& context, const MatrixRequest& request);
+  using Options = CsvOptions;
+
+  CsvMatrix(const Context& context, const Options& options, const MatrixRequest& request);
 
   const MatrixInfo& Info() const override { return info_; }
   Page ReadPage(int64_t /*index*/) override { return DensePage(features_); }

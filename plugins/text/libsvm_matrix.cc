@@ -175,7 +175,8 @@ SparseRows Join(std::vector<Part> parts) {
 
 }  // namespace
 
-LibsvmMatrix::LibsvmMatrix(const Context& context, const MatrixRequest& request) {
+LibsvmMatrix::LibsvmMatrix(const Context& context, const Options& /*options*/,
+                           const MatrixRequest& request) {
   for (const ColumnUse& use : request.uses) {
     constexpr Role kLacking[] = {Role::kWeight, Role::kBaseMargin, Role::kLowerBound,
                                  Role::kUpperBound};

@@ -6,6 +6,7 @@
 
 #include "graft/context.h"
 #include "graft/dmatrix.h"
+#include "options.h"
 
 namespace graft::text {
 
@@ -19,7 +20,9 @@ struct SparseRows {
 
 class LibsvmMatrix : public DMatrix {
  public:
-  LibsvmMatrix(const Context& context, const MatrixRequest& request);
+  using Options = LibsvmOptions;
+
+  LibsvmMatrix(const Context& context, const Options& options, const MatrixRequest& request);
 
   const MatrixInfo& Info() const override { return info_; }
   Page ReadPage(int64_t /*index*/) override {

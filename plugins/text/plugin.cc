@@ -5,9 +5,9 @@
 
 GRAFT_PLUGIN(plugin) {
   plugin.Add<graft::text::CsvMatrix>({.name = "csv",
-                                      .aliases = ".csv",
+                                      .aliases = ".csv,.tsv,.tab,.psv",
                                       .device = "",
-                                      .help = "Reads comma-separated text with a header."});
+                                      .help = "Reads a table of text, such as CSV or TSV."});
   plugin.Add<graft::text::LibsvmMatrix>({.name = "libsvm",
                                          .aliases = ".svm,.libsvm",
                                          .device = "",

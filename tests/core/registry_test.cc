@@ -132,7 +132,8 @@ TEST(Registry, ListsEachNameThatAComponentLost) {
     EXPECT_EQ(winner->file, folder.path() / "rival.so");
     EXPECT_EQ(loser->file, kOwn / "text.so");
   }
-  EXPECT_THAT(names, testing::ElementsAre("csv", ".csv", "libsvm", ".svm", ".libsvm"));
+  EXPECT_THAT(names, testing::ElementsAre("csv", ".csv", ".tsv", ".tab", ".psv", "libsvm", ".svm",
+                                          ".libsvm"));
 }
 
 // Else one command would mean two losses on two devices.
