@@ -33,6 +33,7 @@ class DeviceMatrix : public DMatrix {
  private:
   template <class T>
   void Move(GraftArray& array, Buffer<T>& to) const {
+    if (array.data == nullptr) return;
     to.Upload(std::span(static_cast<const T*>(array.data), array.shape[0] * array.shape[1]));
     array.data = to.data();
     array.device = context_.device();

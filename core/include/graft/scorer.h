@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -32,7 +33,8 @@ enum class Output : int32_t {
   kApproximateInteractions,
 };
 
-// Columns are matched by name where both sides have names, and categories likewise.
+// Columns are matched by name where both sides have names, and categories likewise. Threads may
+// share a Scorer and a Dataset; they take turns at data that has many pages.
 class GRAFT_API Scorer {
  public:
   // Lays the model out, once. The parameters are PredictionParameters() and the metrics'.
@@ -46,6 +48,11 @@ class GRAFT_API Scorer {
   std::vector<float> Predict(const Dataset& data, Output output = Output::kPrediction) const;
   // The same, into contiguous memory on the host or on the Scorer's device.
   void Predict(const Dataset& data, View<float> out, Output output = Output::kPrediction) const;
+  // The same in pieces, by rising rows, so that the result is never held whole. A piece is in host
+  // memory, and lasts until `receive` returns. That must not use `data` itself.
+  using Receiver = std::function<void(int64_t first_row, View<const float> piece)>;
+  void PredictInPieces(const Dataset& data, const Receiver& receive,
+                       Output output = Output::kPrediction) const;
 
   // The metrics of `eval_metric`, or else those of the model's training. A metric's parameter that
   // was not given is as the model records it.

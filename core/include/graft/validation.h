@@ -43,7 +43,7 @@ struct MeanScore : Score {
 
 // Trains on every fold in step, from one binning, and returns each round's scores. The held-out
 // rows are called "valid". `on_round` is told the means. Early stopping follows the last mean, and
-// ends the result at the best round.
+// ends the result at the best round. Each fold has an equal share of the data's memory limit.
 GRAFT_API std::vector<std::vector<MeanScore>> CrossValidate(const Dataset& data,
                                                             std::span<const Fold> folds,
                                                             const Parameters& parameters,

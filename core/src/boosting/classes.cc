@@ -9,6 +9,7 @@
 #include "data/column_major.h"
 #include "fail.h"
 #include "graft/page_view.h"
+#include "model/objective_json.h"
 #include "parameters/options.h"
 #include "parse_number.h"
 
@@ -159,7 +160,7 @@ std::vector<float> EncodeLabels(const UsableRows& usable, const Model& model) {
   const RowInfo& rows = usable.info();
   const View<const float> labels = rows.labels;
   if (labels.empty()) return {};
-  const bool multiclass = model.link == Link::kSoftmax || model.link == Link::kArgmax;
+  const bool multiclass = HasOutputPerClass(model.link);
   // Several outputs may serve one target, as quantiles do.
   if (labels.columns() != 1 && (multiclass || labels.columns() != model.outputs())) {
     Fail("there are {} columns of labels, but the model needs {}", labels.columns(),

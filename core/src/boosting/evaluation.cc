@@ -4,6 +4,9 @@
 #include <utility>
 
 #include "data/align.h"
+#include "data/dataset_state.h"
+#include "data/sliced_matrix.h"
+#include "data/some_rows.h"
 #include "data/staged_matrix.h"
 #include "data/usable_rows.h"
 #include "fail.h"
@@ -13,6 +16,12 @@
 
 namespace graft {
 
+std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context) {
+  const DatasetAccess::State& state = *DatasetAccess::StateOf(data);
+  if (!state.whole || context.device() == GRAFT_HOST) return state.matrix;
+  return SomeRows(state.whole->matrix, state.rows, context);
+}
+
 std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> data,
                                    const PredictionOptions& options, Context context) {
   const Unseen unseen = options.unseen_category == "error" ? Unseen::kError : Unseen::kMissing;
@@ -20,9 +29,11 @@ std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> 
 }
 
 std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
-                                     const PredictionOptions& options, Context context) {
-  return std::make_unique<StagedMatrix>(AlignedTo(model, std::move(data), options, context),
-                                        context, options.absent == "zero");
+                                     const Paging& paging, const PredictionOptions& options,
+                                     Context context) {
+  data = AlignedTo(model, std::move(data), options, context);
+  if (paging.on()) data = Sliced(std::move(data), SliceBytes(paging));
+  return std::make_unique<StagedMatrix>(std::move(data), context, options.absent == "zero");
 }
 
 void RequireLabelledRows(const MatrixInfo& info) {
@@ -35,8 +46,8 @@ ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const M
                                   Context context) {
   return About(data.name(), [&] {
     RequireLabelledRows(data.Info());
-    const UsableRows usable = Usable(data.matrix(), context);
-    auto features = FeaturesFor(model, usable.matrix, options, context);
+    const UsableRows usable = Usable(MatrixOf(data, context), context);
+    auto features = FeaturesFor(model, usable.matrix, data.paging(), options, context);
     LabelledRows rows(usable, model, context);
     rows.Restart(model, predictor);
     predictor.Load({WeightedTrees(model), model.base_scores, model.link});

@@ -14,12 +14,16 @@
 
 namespace graft {
 
+// The Dataset's matrix, in a form that this context can read: a part has no device of its own.
+std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context);
+
 // The data in the model's columns.
 std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> data,
                                    const PredictionOptions& options, Context context);
-// The same, on the device.
+// The same, on the device. Under paging, it goes there a slice at a time.
 std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
-                                     const PredictionOptions& options, Context context);
+                                     const Paging& paging, const PredictionOptions& options,
+                                     Context context);
 
 // Throws unless there are rows, and labels or bounds for them.
 void RequireLabelledRows(const MatrixInfo& info);

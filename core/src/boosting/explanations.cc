@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "boosting/base_margins.h"
 #include "graft/buffer.h"
 
 namespace graft {
@@ -43,10 +42,8 @@ int64_t ExplanationWidth(const Model& model, Output output) {
   return model.outputs() * line * (kind == Explained::kInteractions ? line : 1);
 }
 
-void Explain(Context context, const Predictor& predictor, const Model& model,
-             const MatrixInfo& info, DMatrix& features, Output output, View<float> out) {
-  const BaseMargins start = output == Output::kLeaves ? BaseMargins() : BaseMargins(info, model);
-  const View<const float> base_margins = start.view();
+void Explain(Context context, const Predictor& predictor, const Model& model, const Page& page,
+             View<const float> base_margins, Output output, View<float> out) {
   if (out.empty()) return;
   Explanation task{.columns = std::ssize(model.columns),
                    .kind = KindOf(output),
@@ -58,18 +55,15 @@ void Explain(Context context, const Predictor& predictor, const Model& model,
   const bool in_place = out.device() == context.device();
   const int64_t piece_rows = std::clamp<int64_t>(kPieceValues / width, 1, out.rows());
   const Buffer<float> scratch(context, in_place ? 0 : piece_rows * width);
-  for (int64_t index = 0; index < features.Info().pages; ++index) {
-    const Page page = features.ReadPage(index);
-    for (int64_t first = 0; first < page.rows; first += piece_rows) {
-      const int64_t rows = std::min(piece_rows, page.rows - first);
-      task.page = RowsOf(page, first, rows);
-      const View<float> piece = out.Rows(task.page.first_row, rows);
-      task.out = {in_place ? piece.data() : scratch.data(), rows, width, context.device()};
-      predictor.Explain(task);
-      if (!in_place) context.Copy(piece.data(), scratch.data(), rows * width);
-      if (task.from_zero) {
-        AddToBiases(context, base_margins.Rows(task.page.first_row, rows), model.outputs(), piece);
-      }
+  for (int64_t first = 0; first < page.rows; first += piece_rows) {
+    const int64_t rows = std::min(piece_rows, page.rows - first);
+    task.page = RowsOf(page, first, rows);
+    const View<float> piece = out.Rows(first, rows);
+    task.out = {in_place ? piece.data() : scratch.data(), rows, width, context.device()};
+    predictor.Explain(task);
+    if (!in_place) context.Copy(piece.data(), scratch.data(), rows * width);
+    if (task.from_zero) {
+      AddToBiases(context, base_margins.Rows(first, rows), model.outputs(), piece);
     }
   }
   context.Wait();

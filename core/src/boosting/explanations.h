@@ -13,9 +13,9 @@ inline bool IsExplanation(Output output) {
 
 int64_t ExplanationWidth(const Model& model, Output output);
 
-// The predictor has the model's trees, and `features` are the rows' on its device. `out` is
-// contiguous, there or on the host.
-void Explain(Context context, const Predictor& predictor, const Model& model,
-             const MatrixInfo& info, DMatrix& features, Output output, View<float> out);
+// The predictor has the model's trees, and the page is on its device. `base_margins` are the
+// page's, or none. `out` is contiguous, there or on the host.
+void Explain(Context context, const Predictor& predictor, const Model& model, const Page& page,
+             View<const float> base_margins, Output output, View<float> out);
 
 }  // namespace graft

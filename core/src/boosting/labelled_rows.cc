@@ -3,6 +3,7 @@
 #include "boosting/base_margins.h"
 #include "boosting/classes.h"
 #include "data/column_major.h"
+#include "data/pass.h"
 #include "fail.h"
 
 namespace graft {
@@ -29,10 +30,9 @@ void LabelledRows::Restart(const Model& model, Predictor& predictor) {
 }
 
 void LabelledRows::Advance(DMatrix& features, const Predictor& predictor) {
-  for (int64_t index = 0; index < features.Info().pages; ++index) {
-    const Page page = features.ReadPage(index);
+  ForEachPage(features, context_, [&](const Page& page) {
     predictor.Predict({page, margins().Rows(page.first_row, page.rows), /*accumulate=*/true});
-  }
+  });
 }
 
 Rows LabelledRows::rows() const {

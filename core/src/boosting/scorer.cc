@@ -7,6 +7,8 @@
 #include "boosting/evaluation.h"
 #include "boosting/explanations.h"
 #include "data/column_major.h"
+#include "data/pass.h"
+#include "data/sliced_matrix.h"
 #include "fail.h"
 #include "float_environment.h"
 #include "model/check_tree.h"
@@ -15,6 +17,8 @@
 
 namespace graft {
 namespace {
+
+constexpr int64_t kPieceBytes = 16 << 20;  // of a result, where the data's paging sets no size
 
 // The model's own parameters stand in for those that the caller leaves out.
 Parameters WithRecorded(const Parameters& given, const Model& model,
@@ -49,14 +53,26 @@ class Scorer::State {
   }
 
   void Predict(const Dataset& data, View<float> out, Output output) const {
-    const MatrixInfo& info = data.Info();
-    CheckOutput(out, info.rows, Width(output));
-    const auto features = FeaturesFor(model_, data.matrix(), options_, context_);
-    if (IsExplanation(output)) {
-      Explain(context_, *predictor_, model_, info, *features, output, out);
-    } else {
-      AddTrees(info, *features, /*apply_link=*/output == Output::kPrediction, out);
-    }
+    CheckOutput(out, data.Info().rows, Width(output));
+    ForEachPageOf(data, output, [&](const Page& page, View<const float> base_margins) {
+      Fill(page, base_margins, output, out.Rows(page.first_row, page.rows));
+    });
+  }
+
+  void PredictInPieces(const Dataset& data, const Receiver& receive, Output output) const {
+    const int64_t width = Width(output);
+    const int64_t bytes = data.paging().on() ? SliceBytes(data.paging()) : kPieceBytes;
+    const int64_t most_rows = CeilDiv(bytes, std::max<int64_t>(width, 1) * int64_t{sizeof(float)});
+    std::vector<float> values;
+    ForEachPageOf(data, output, [&](const Page& page, View<const float> base_margins) {
+      for (int64_t first = 0; first < page.rows; first += most_rows) {
+        const int64_t rows = std::min(most_rows, page.rows - first);
+        values.resize(rows * width);
+        const View<float> piece(values.data(), rows, width);
+        Fill(RowsOf(page, first, rows), base_margins, output, piece);
+        receive(page.first_row + first, piece);
+      }
+    });
   }
 
   std::vector<Score> Evaluate(const Dataset& data) const {
@@ -92,30 +108,45 @@ class Scorer::State {
   }
 
  private:
-  void AddTrees(const MatrixInfo& info, DMatrix& features, bool apply_link, View<float> out) const {
-    const BaseMargins given(info, model_);
-    const View<const float> base_margins = given.view();
+  // Calls visit(page, base_margins): a page on the device, and all the rows' margins or none.
+  template <class Visit>
+  void ForEachPageOf(const Dataset& data, Output output, const Visit& visit) const {
+    const auto features =
+        FeaturesFor(model_, MatrixOf(data, context_), data.paging(), options_, context_);
+    const BaseMargins start =
+        output == Output::kLeaves ? BaseMargins() : BaseMargins(data.Info(), model_);
+    ForEachPage(*features, context_, [&](const Page& page) { visit(page, start.view()); });
+  }
 
+  // Gives a page its results, and waits for them.
+  void Fill(const Page& page, View<const float> base_margins, Output output,
+            View<float> out) const {
+    if (!base_margins.empty()) base_margins = base_margins.Rows(page.first_row, page.rows);
+    if (IsExplanation(output)) {
+      Explain(context_, *predictor_, model_, page, base_margins, output, out);
+    } else {
+      AddTrees(page, base_margins, /*apply_link=*/output == Output::kPrediction, out);
+    }
+  }
+
+  void AddTrees(const Page& page, View<const float> base_margins, bool apply_link,
+                View<float> out) const {
     // Work in place if possible. Argmax needs room for all the margins, with its result first.
     const bool narrower = out.columns() < model_.outputs();
     const bool in_place = out.device() == context_.device() && !narrower;
-    const Buffer<float> scratch(context_, in_place ? 0 : info.rows * model_.outputs());
+    const Buffer<float> scratch(context_, in_place ? 0 : page.rows * model_.outputs());
     const View<float> margins = narrower
-                                    ? View<float>::ColumnMajor(scratch.data(), info.rows,
+                                    ? View<float>::ColumnMajor(scratch.data(), page.rows,
                                                                model_.outputs(), context_.device())
-                                    : View<float>(in_place ? out.data() : scratch.data(), info.rows,
+                                    : View<float>(in_place ? out.data() : scratch.data(), page.rows,
                                                   model_.outputs(), context_.device());
     if (!base_margins.empty()) {
       const std::vector<float> start =
           ToColumnMajor(narrower ? base_margins : base_margins.Transposed());
       context_.Copy(margins.data(), start.data(), std::ssize(start));
     }
-    for (int64_t index = 0; index < features.Info().pages; ++index) {
-      const Page page = features.ReadPage(index);
-      predictor_->Predict(
-          {page, margins.Rows(page.first_row, page.rows), !base_margins.empty(), apply_link});
-    }
-    if (!in_place) context_.Copy(out.data(), margins.data(), info.rows * out.columns());
+    predictor_->Predict({page, margins, !base_margins.empty(), apply_link});
+    if (!in_place) context_.Copy(out.data(), margins.data(), page.rows * out.columns());
     context_.Wait();
   }
 
@@ -180,6 +211,11 @@ std::vector<float> Scorer::Predict(const Dataset& data, Output output) const {
 void Scorer::Predict(const Dataset& data, View<float> out, Output output) const {
   const DefaultFloatEnvironment environment;
   About(data.name(), [&] { state_->Predict(data, out, output); });
+}
+
+void Scorer::PredictInPieces(const Dataset& data, const Receiver& receive, Output output) const {
+  const DefaultFloatEnvironment environment;
+  About(data.name(), [&] { state_->PredictInPieces(data, receive, output); });
 }
 
 std::vector<Score> Scorer::Evaluate(const Dataset& data) const {

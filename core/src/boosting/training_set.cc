@@ -41,7 +41,7 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
     whole_ = Usable(keeper_->matrix, context);
     if (start && whole_.info().columns != start->columns) {
       const std::shared_ptr<DMatrix> aligned = AlignedTo(*start, whole_.matrix, options, context);
-      whole_.matrix = Rewrite(*aligned, WithColumns(aligned->Info(), start->columns), context);
+      whole_.matrix = Rewrite(aligned, WithColumns(aligned->Info(), start->columns), context);
       keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.
     }
     rows_ = whole_;

@@ -25,14 +25,28 @@ std::vector<int32_t> MatchByName(const std::vector<Column>& have, const std::vec
   return destination;
 }
 
-std::vector<int32_t> MatchByPosition(DMatrix& data, int64_t wanted, Context context) {
-  const MatrixInfo& info = data.Info();
-  const int64_t width = std::ssize(info.columns);
-  for (int64_t index = 0; width != wanted && index < info.pages; ++index) {
-    if (data.ReadPage(index).layout == GRAFT_DENSE) {
-      Fail("the data has {} columns, but the model has {}", width, wanted);
-    }
+// Data of another width than the model's, which is an error at any dense page.
+class SparseOnly final : public MatrixView {
+ public:
+  SparseOnly(std::shared_ptr<DMatrix> source, int64_t wanted)
+      : MatrixView(std::move(source)), wanted_(wanted) {
+    const Pass pass(*this);
+    if (Info().pages > 0) ReadPage(0);
   }
+
+  Page ReadPage(int64_t index) override {
+    const Page page = source().ReadPage(index);
+    if (page.layout == GRAFT_DENSE) {
+      Fail("the data has {} columns, but the model has {}", Info().columns.size(), wanted_);
+    }
+    return page;
+  }
+
+ private:
+  int64_t wanted_;
+};
+
+std::vector<int32_t> MatchByPosition(int64_t width, int64_t wanted, Context context) {
   if (width > wanted) {
     context.Warn(fmt::format("the data has {} columns, but the model has {}: the rest are ignored",
                              width, wanted));
@@ -93,9 +107,13 @@ std::shared_ptr<DMatrix> Align(std::shared_ptr<DMatrix> data, const std::vector<
   const MatrixInfo& info = data->Info();
   if (info.columns == columns) return data;
   const bool by_name = AreNamed(info.columns) && AreNamed(columns);
+  const int64_t width = std::ssize(info.columns);
+  if (!by_name && width != std::ssize(columns)) {
+    data = std::make_shared<SparseOnly>(std::move(data), std::ssize(columns));
+  }
   Rewriting plan{.columns = columns,
                  .destination = by_name ? MatchByName(info.columns, columns)
-                                        : MatchByPosition(*data, std::ssize(columns), context),
+                                        : MatchByPosition(width, std::ssize(columns), context),
                  .codes = std::vector<CodeMap>(info.columns.size()),
                  .classes = info.classes};
   std::vector<int32_t> to_look_up;
@@ -107,15 +125,17 @@ std::shared_ptr<DMatrix> Align(std::shared_ptr<DMatrix> data, const std::vector<
 
   bool moved = false;
   bool recoded = false;
+  bool unknown = false;  // Only then is a pass needed, to see which cells hold those names.
   for (int32_t i = 0; i < std::ssize(info.columns); ++i) {
     const int32_t place = plan.destination[i];
     if (place < 0) continue;
     plan.codes[i] = MatchCategories(data->Info().columns[i], columns[place]);
     moved |= place != i;
     recoded |= !plan.codes[i].empty();
+    unknown |= std::ranges::any_of(plan.codes[i], IsMissing);
   }
-  if (recoded) ReportUnseen(*data, plan.codes, unseen, context);
-  return moved || recoded ? Rewrite(*data, std::move(plan), context) : data;
+  if (unknown) ReportUnseen(*data, plan.codes, unseen, context);
+  return moved || recoded ? Rewrite(data, std::move(plan), context) : data;
 }
 
 }  // namespace graft

@@ -12,18 +12,18 @@
 namespace graft {
 namespace {
 
-class NamedNumbers final : public DMatrix {
+class NamedNumbers final : public MatrixView {
  public:
-  NamedNumbers(std::shared_ptr<DMatrix> source, std::span<const int32_t> columns, Context context)
-      : source_(std::move(source)),
+  NamedNumbers(std::shared_ptr<DMatrix> matrix, std::span<const int32_t> columns, Context context)
+      : MatrixView(std::move(matrix)),
         context_(context),
-        info_(source_->Info()),
+        info_(source().Info()),
         codes_(info_.columns.size()) {
     for (const int32_t column : columns) {
       info_.columns[column].categorical = true;
       codes_[column].emplace();
     }
-    ForEachCell(*source_, context_, [&](int64_t /*row*/, int32_t column, float value) {
+    ForEachCell(source(), context_, [&](int64_t /*row*/, int32_t column, float value) {
       if (!codes_[column] || IsMissing(value)) return;
       std::vector<std::string>& names = info_.columns[column].categories;
       if (codes_[column]->try_emplace(value, names.size()).second) {
@@ -35,7 +35,7 @@ class NamedNumbers final : public DMatrix {
   const MatrixInfo& Info() const override { return info_; }
 
   Page ReadPage(int64_t index) override {
-    Page page = host_.emplace(source_->ReadPage(index), context_).page();
+    Page page = host_.emplace(source().ReadPage(index), context_).page();
     const PageView view(page);
     values_.clear();
     for (int64_t row = 0; row < view.rows(); ++row) {
@@ -58,7 +58,6 @@ class NamedNumbers final : public DMatrix {
     return codes_[column] && !IsMissing(value) ? codes_[column]->at(value) : value;
   }
 
-  std::shared_ptr<DMatrix> source_;
   Context context_;
   MatrixInfo info_;
   std::vector<std::optional<std::map<float, float>>> codes_;  // of each number, by column

@@ -1,32 +1,183 @@
 #include "data/rewrite.h"
 
+#include <algorithm>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
-#include "data/csr.h"
+#include "data/memory_matrix.h"
 
 namespace graft {
 namespace {
 
-float Recode(float value, const CodeMap& codes) {
-  if (codes.empty()) return value;
-  return IsIndex(value, std::ssize(codes)) ? codes[static_cast<size_t>(value)] : kMissing;
-}
-
-bool IsDense(DMatrix& matrix) {
-  for (int64_t index = 0; index < matrix.Info().pages; ++index) {
-    if (matrix.ReadPage(index).layout != GRAFT_DENSE) return false;
+bool KeepsCells(const Rewriting& plan) {
+  for (int32_t column = 0; column < std::ssize(plan.destination); ++column) {
+    if (plan.destination[column] != column || !plan.codes[column].empty()) return false;
   }
   return true;
 }
 
-int64_t CountRows(const MatrixInfo& info, const Rewriting& plan) {
-  return plan.rows ? std::ssize(*plan.rows) : info.rows;
-}
+class Rewritten final : public MatrixView {
+ public:
+  Rewritten(std::shared_ptr<DMatrix> matrix, Rewriting plan, Context context)
+      : MatrixView(std::move(matrix)),
+        plan_(std::move(plan)),
+        context_(context),
+        way_(ChooseWay()),
+        info_(source().Info()),
+        writer_(KeepsCells(plan_)
+                    ? PageWriter(std::ssize(plan_.columns))
+                    : PageWriter(std::ssize(plan_.columns), plan_.destination, plan_.codes)) {
+    if (plan_.rows) TakeRowInfo(*plan_.rows);
+    if (!plan_.class_codes.empty()) RecodeLabels();
+    if (!info_.feature_weights.empty()) MoveFeatureWeights();
+    info_.columns = std::move(plan_.columns);
+    info_.classes = std::move(plan_.classes);
+    info_.entries = CountEntries();
+    if (way_ == kCopy) info_.pages = 1;
+    page_rows_ = CeilDiv(info_.rows, std::max<int64_t>(info_.pages, 1));
+    if (way_ == kGather) info_.pages = CeilDiv(info_.rows, page_rows_);
+  }
 
-int64_t SourceRow(const Rewriting& plan, int64_t row) {
-  return plan.rows ? (*plan.rows)[row] : row;
-}
+  const MatrixInfo& Info() const override { return info_; }
+
+  const void* Native(std::string_view layout) const override {
+    return way_ == kCopy ? nullptr : MatrixView::Native(layout);
+  }
+
+  Page ReadPage(int64_t index) override {
+    if (way_ == kLend) return source().ReadPage(index);
+    const std::scoped_lock lock(mutex_);
+    if (index == index_) return page_;
+    index_ = -1;
+    std::optional<Pass> pass;  // A copy's reader takes no turn at the source.
+    if (way_ == kCopy) pass.emplace(source());
+    page_ = way_ == kFollow ? Follow(index) : Gather(index * page_rows_);
+    index_ = index;
+    return page_;
+  }
+
+ private:
+  // In the order of Rewrite's table.
+  enum Way : uint8_t { kLend, kCopy, kFollow, kGather };
+
+  Way ChooseWay() const {
+    if (!plan_.rows && KeepsCells(plan_)) return kLend;
+    if (!source().Info().streamed) return kCopy;
+    return !plan_.rows || std::ranges::is_sorted(*plan_.rows) ? kFollow : kGather;
+  }
+
+  void TakeRowInfo(std::span<const int64_t> rows) {
+    info_.rows = std::ssize(rows);
+    const auto take = [&]<class T>(View<const T>& field, std::vector<T>& to) {
+      if (field.empty()) return;
+      to.reserve(rows.size() * field.columns());
+      for (const int64_t row : rows) {
+        for (int64_t k = 0; k < field.columns(); ++k) to.push_back(field(row, k));
+      }
+      field = {to.data(), info_.rows, field.columns()};
+    };
+    take(info_.labels, storage_.labels);
+    take(info_.weights, storage_.weights);
+    take(info_.base_margins, storage_.base_margins);
+    take(info_.label_bounds, storage_.label_bounds);
+    take(info_.queries, storage_.queries);
+  }
+
+  void RecodeLabels() {
+    storage_.labels.resize(info_.rows);
+    for (int64_t row = 0; row < info_.rows; ++row) {
+      storage_.labels[row] = Recode(info_.labels(row), plan_.class_codes);
+    }
+    info_.labels = {storage_.labels.data(), info_.rows};
+  }
+
+  // A column that the source lacks weighs 1.
+  void MoveFeatureWeights() {
+    feature_weights_.assign(plan_.columns.size(), 1);
+    for (int64_t column = 0; const int32_t place : plan_.destination) {
+      if (place >= 0) feature_weights_[place] = info_.feature_weights(column);
+      ++column;
+    }
+    info_.feature_weights = {feature_weights_.data(), std::ssize(feature_weights_)};
+  }
+
+  int64_t CountEntries() const {
+    const MatrixInfo& whole = source().Info();
+    const int64_t most = std::min(whole.entries, info_.rows * std::ssize(info_.columns));
+    if (way_ != kCopy || !plan_.rows || whole.pages != 1) return most;
+    const Page page = source().ReadPage(0);
+    if (page.layout == GRAFT_DENSE || page.offsets.device != GRAFT_HOST) return most;
+    const PageView view(page);
+    int64_t entries = 0;
+    for (const int64_t row : *plan_.rows) entries += view.Row(row).size;
+    return entries;
+  }
+
+  // The sources of some of the result's rows.
+  std::vector<int64_t> SourceRows(int64_t begin, int64_t end) const {
+    if (plan_.rows) return {plan_.rows->begin() + begin, plan_.rows->begin() + end};
+    std::vector<int64_t> rows(end - begin);
+    std::iota(rows.begin(), rows.end(), begin);
+    return rows;
+  }
+
+  Page Follow(int64_t index) {
+    const auto kept_before = [&](int64_t row) {
+      return plan_.rows ? std::ranges::lower_bound(*plan_.rows, row) - plan_.rows->begin() : row;
+    };
+    const Page page = source().ReadPage(index);
+    const int64_t begin = kept_before(page.first_row);
+    const int64_t end = kept_before(page.first_row + page.rows);
+    writer_.Start(end - begin);
+    writer_.Add(HostPage(page, context_).page(), SourceRows(begin, end));
+    return writer_.Finish(begin);
+  }
+
+  // Takes the rows in the source's order, and then puts them in their own.
+  Page Gather(int64_t first_row) {
+    std::vector<int64_t> rows = SourceRows(first_row, std::min(info_.rows, first_row + page_rows_));
+    if (std::ranges::is_sorted(rows)) {
+      Collect(rows);
+    } else {
+      std::vector<int64_t> rising = rows;
+      std::ranges::sort(rising);
+      Collect(rising);
+      for (int64_t& row : rows) row = std::ranges::lower_bound(rising, row) - rising.begin();
+      writer_.Reorder(rows);
+    }
+    return writer_.Finish(first_row);
+  }
+
+  // Passes over the pages that are known to hold none of the rows.
+  void Collect(std::span<const int64_t> rows) {
+    writer_.Start(std::ssize(rows));
+    for (int64_t index = 0; index < source().Info().pages; ++index) {
+      const bool known = index < std::ssize(source_ends_);
+      if (known && !rows.empty() && source_ends_[index] <= rows.front()) continue;
+      const Page page = source().ReadPage(index);
+      if (!known) source_ends_.push_back(page.first_row + page.rows);
+      const size_t count = std::ranges::lower_bound(rows, source_ends_[index]) - rows.begin();
+      writer_.Add(HostPage(page, context_).page(), rows.first(count));
+      rows = rows.subspan(count);
+      if (rows.empty()) return;
+    }
+  }
+
+  Rewriting plan_;
+  Context context_;
+  Way way_;
+  MatrixInfo info_;
+  MatrixStorage storage_;
+  std::vector<float> feature_weights_;
+  int64_t page_rows_ = 0;  // where they are copied or gathered
+
+  std::mutex mutex_;
+  std::vector<int64_t> source_ends_;  // the row after each source page that has been seen
+  PageWriter writer_;
+  int64_t index_ = -1;
+  Page page_{};
+};
 
 }  // namespace
 
@@ -39,63 +190,8 @@ Rewriting Unchanged(const MatrixInfo& info) {
   return plan;
 }
 
-RowInfo RewriteRowInfo(const MatrixInfo& info, const Rewriting& plan, MatrixStorage& storage) {
-  const int64_t rows = CountRows(info, plan);
-  const auto copy = [&]<class T>(View<const T> field, std::vector<T>& to) -> View<const T> {
-    if (field.empty()) return {};
-    to.reserve(rows * field.columns());
-    for (int64_t row = 0; row < rows; ++row) {
-      for (int64_t k = 0; k < field.columns(); ++k) to.push_back(field(SourceRow(plan, row), k));
-    }
-    return {to.data(), rows, field.columns()};
-  };
-  RowInfo result{copy(info.labels, storage.labels),
-                 plan.classes,
-                 copy(info.weights, storage.weights),
-                 copy(info.base_margins, storage.base_margins),
-                 copy(info.label_bounds, storage.label_bounds),
-                 copy(info.queries, storage.queries)};
-  for (float& label : storage.labels) label = Recode(label, plan.class_codes);
-  return result;
-}
-
-std::shared_ptr<DMatrix> Rewrite(DMatrix& source, Rewriting plan, Context context) {
-  const MatrixInfo& info = source.Info();
-  const int64_t rows = CountRows(info, plan);
-  std::vector<int64_t> place(info.rows, -1);
-  for (int64_t row = 0; row < rows; ++row) place[SourceRow(plan, row)] = row;
-  const auto for_each_kept_cell = [&](const auto& store) {
-    ForEachCell(source, context, [&](int64_t row, int32_t column, float value) {
-      if (place[row] < 0 || plan.destination[column] < 0) return;
-      store(place[row], plan.destination[column], Recode(value, plan.codes[column]));
-    });
-  };
-
-  MatrixStorage storage;
-  Page page;
-  if (IsDense(source)) {
-    storage.values.resize(rows * plan.columns.size());
-    const View<float> copy(storage.values.data(), rows, std::ssize(plan.columns));
-    for_each_kept_cell(
-        [&](int64_t row, int32_t column, float value) { copy(row, column) = value; });
-    page = DensePage(copy);
-  } else {
-    storage.offsets.resize(rows + 1);
-    for_each_kept_cell([&](int64_t row, int32_t, float) { ++storage.offsets[row + 1]; });
-    std::partial_sum(storage.offsets.begin(), storage.offsets.end(), storage.offsets.begin());
-    storage.indices.resize(storage.offsets.back());
-    storage.values.resize(storage.offsets.back());
-    std::vector<int64_t> next = storage.offsets;
-    for_each_kept_cell([&](int64_t row, int32_t column, float value) {
-      storage.indices[next[row]] = column;
-      storage.values[next[row]++] = value;
-    });
-    SortRows(storage.offsets, storage.indices, storage.values);
-    page = CsrPage(storage.offsets, storage.indices, storage.values);
-  }
-  RowInfo row_info = RewriteRowInfo(info, plan, storage);
-  return std::make_shared<MemoryMatrix>(page, std::move(row_info), std::move(plan.columns),
-                                        std::move(storage));
+std::shared_ptr<DMatrix> Rewrite(std::shared_ptr<DMatrix> source, Rewriting plan, Context context) {
+  return std::make_shared<Rewritten>(std::move(source), std::move(plan), context);
 }
 
 }  // namespace graft

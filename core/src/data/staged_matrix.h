@@ -5,22 +5,22 @@
 #include <memory>
 #include <vector>
 
+#include "data/pass.h"
 #include "graft/buffer.h"
 #include "graft/dmatrix.h"
 
 namespace graft {
 
 // The source's pages on the context's device. The latest page stays there, so a matrix of one page
-// is copied once, and one that is there already is not copied at all.
-class StagedMatrix final : public DMatrix {
+// is copied once, and one that is there already is not copied at all. It serves one reader. Outside
+// a Pass of its own, it takes a turn for each page and copies it, as other threads may read next.
+class StagedMatrix final : public MatrixView {
  public:
   StagedMatrix(std::shared_ptr<DMatrix> source, Context context, bool absent_is_zero);
 
-  const MatrixInfo& Info() const override { return source_->Info(); }
   Page ReadPage(int64_t index) override;
 
  private:
-  std::shared_ptr<DMatrix> source_;
   Context context_;
   bool absent_is_zero_;
   int64_t index_ = -1;

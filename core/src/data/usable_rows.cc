@@ -50,9 +50,12 @@ void PruneNames(DMatrix& source, Rewriting& plan, Context context) {
   std::vector<Usage> categories;
   categories.reserve(info.columns.size());
   for (const Column& column : info.columns) categories.emplace_back(column.categories);
-  ForEachCell(source, context, [&](int64_t row, int32_t column, float value) {
-    categories[column].Add(value, info.weights(row));
-  });
+  if (std::ranges::any_of(info.columns,
+                          [](const Column& one) { return !one.categories.empty(); })) {
+    ForEachCell(source, context, [&](int64_t row, int32_t column, float value) {
+      categories[column].Add(value, info.weights(row));
+    });
+  }
   Usage classes(info.classes);
   for (int64_t row = 0; row < info.labels.rows(); ++row) {
     classes.Add(info.labels(row), info.weights(row));
@@ -91,11 +94,17 @@ UsableRows Usable(std::shared_ptr<DMatrix> source, Context context) {
     if (!drops || info.weights(row) > 0) rows.push_back(row);
   }
   if (rows.empty()) Fail("every weight is zero");
-  if (!GroupByQuery(rows, info.queries) && !drops) return {std::move(source)};
+  const bool moves = GroupByQuery(rows, info.queries);
+  if (!moves && !drops) return {std::move(source)};
+  if (moves && info.streamed && info.pages > 1) {
+    context.Warn(
+        "the rows of a query are not all adjacent, and gathering them from data that is not in "
+        "memory is slow: sort the data by query");
+  }
   Rewriting plan = Unchanged(info);
   plan.rows = rows;
   if (drops) PruneNames(*source, plan, context);
-  return {Rewrite(*source, std::move(plan), context), std::move(rows)};
+  return {Rewrite(std::move(source), std::move(plan), context), std::move(rows)};
 }
 
 std::vector<int64_t> GroupStarts(const UsableRows& rows) {

@@ -19,8 +19,8 @@ struct UsableRows {
   int64_t Origin(int64_t row) const { return origins.empty() ? row : origins[row]; }
 };
 
-// The source itself if it keeps both rules. Else a copy, without the categories and classes that
-// only weightless rows have. Queries stay in the order in which they first appear.
+// The source itself if it keeps both rules. Else a rewriting, without the categories and classes
+// that only weightless rows have. Queries stay in the order in which they first appear.
 UsableRows Usable(std::shared_ptr<DMatrix> source, Context context);
 
 // Where each query's rows start, and the end. Empty if there are no queries.

@@ -88,12 +88,15 @@ std::vector<std::vector<MeanScore>> CrossValidate(const Dataset& data, std::span
   if (folds.empty()) Fail("cross-validation needs folds");
   if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
   const Host shared = WithoutRepeats(host);
+  Paging paging = data.paging();  // The folds are all alive at once, so they divide the limit.
+  paging.memory_limit = CeilDiv(paging.memory_limit, std::ssize(folds));
+  const Dataset whole = data.Paged(paging);
   static_cast<void>(
-      Booster(data, parameters, shared));  // So that a bad label is named by its row in the whole.
+      Booster(whole, parameters, shared));  // So that a bad label is named by its row in the whole.
   std::deque<Booster> boosters;
   for (const Fold& fold : folds) {
-    boosters.emplace_back(data.Part(fold.training), parameters, shared)
-        .AddValidation("valid", data.Part(fold.held_out));
+    boosters.emplace_back(whole.Part(fold.training), parameters, shared)
+        .AddValidation("valid", whole.Part(fold.held_out));
   }
 
   std::vector<std::vector<MeanScore>> history;
