@@ -35,8 +35,8 @@ TEST_F(Columns, OfASparseFileBeyondTheModelsAreIgnoredWithAWarning) {
 TEST_F(Columns, ABadLabelIsReportedWithItsFileAndRow) {
   Write("train.csv", "x,y,w\n1,0,0\n2,0,1\n3,1,1\n4,5,1\n");
   const std::string train = "train train.csv --label y --model m.json objective=binary:logistic";
-  ExpectError(train, {"train.csv: the label of row 3 is 5"});
-  ExpectError(train + " --weight w", {"train.csv", "row 3 is 5"});
+  ExpectError(train, {"train.csv: the label of row 4 is 5", "rows count from 1"});
+  ExpectError(train + " --weight w", {"train.csv", "row 4 is 5"});
 }
 
 TEST_F(Columns, AStoredZeroIsAValueAndAnAbsentOrEmptyCellIsMissing) {

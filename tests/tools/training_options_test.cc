@@ -144,8 +144,8 @@ TEST_F(HoldingOut, ABadLabelIsNamedByItsRowInTheFileWhereverItIsDealt) {
   for (int seed = 0; seed < 4; ++seed) {
     const std::string words =
         " train.csv --label y objective=count:poisson seed=" + std::to_string(seed);
-    ExpectError("train" + words + " --hold-out 0.5 --model m.json", {"row 4 is -2"});
-    ExpectError("cv" + words, {"row 4 is -2"});
+    ExpectError("train" + words + " --hold-out 0.5 --model m.json", {"row 5 is -2"});
+    ExpectError("cv" + words, {"row 5 is -2"});
   }
 }
 

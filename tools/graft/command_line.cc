@@ -15,6 +15,7 @@
 #include "console.h"
 #include "declared.h"
 #include "options.h"
+#include "parameter_help.h"
 
 namespace graft::command {
 namespace {
@@ -106,6 +107,14 @@ Parameters ReadConfig(const std::string& path, const Command& command,
   return parameters;
 }
 
+void PrepareReading(Arguments& to) {
+  if (std::ranges::count(to.valid, "-") + (to.subject == "-" ? 1 : 0) > 1) {
+    throw po::error("standard input can be read only once, so only one file may be -");
+  }
+  to.reader_parameters = TakeReaderParameters(to.parameters, to.format, *to.host.registry);
+  NoteMeanings(to.reader_parameters, to.targets);
+}
+
 std::string Help(const Command& command, const po::options_description& options,
                  Registry& registry) {
   std::ostringstream help;
@@ -115,6 +124,11 @@ std::string Help(const Command& command, const po::options_description& options,
        << options;
   if (command.describe_parameters != nullptr) {
     help << "\nParameters, given as name=value:\n" << command.describe_parameters(registry);
+  }
+  if (command.ReadsData()) {
+    help
+        << "\nA data file may be - for standard input, or a URI such as FILE?format=libsvm#CACHE.\n"
+        << DescribeReaderParameters(registry);
   }
   return help.str();
 }
@@ -147,6 +161,7 @@ void Run(const Command& command, const std::vector<std::string>& words) {
     TakeOperands(command, po::collect_unrecognized(parsed.options, po::include_positional),
                  arguments);
     AddBeneath(configured, arguments.parameters, *arguments.host.registry);
+    if (command.ReadsData()) PrepareReading(arguments);
   } catch (const po::error& error) {
     throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));
   }

@@ -1,6 +1,7 @@
 // How the words after a command's name, and any --config file, become its Arguments.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,8 @@ struct Command {
   std::vector<std::string_view> skipped = {};
   std::string (*describe_parameters)(Registry&) = nullptr;
   void (*run)(const Arguments&) = nullptr;
+
+  bool ReadsData() const { return std::ranges::count(options, "format") > 0; }
 };
 
 // Runs the command, or prints its help if the words ask for that.

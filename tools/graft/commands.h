@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "graft/dmatrix.h"
 #include "graft/host.h"
 #include "graft/parameters.h"
 #include "targets.h"
@@ -23,6 +24,8 @@ struct Arguments {
 
   // Reading.
   std::string format;
+  Parameters reader_parameters;
+  Paging paging;
   Targets targets;
   std::vector<std::string> categorical;
   std::vector<std::string> ignore;

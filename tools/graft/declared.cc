@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
+#include <utility>
 
 namespace graft::command {
 namespace {
@@ -37,19 +37,37 @@ void AddBeneath(const Parameters& others, Parameters& given, Registry& registry)
   }
 }
 
+bool IsReader(const Component& component) {
+  const auto is_extension = [](const std::string& alias) { return alias.starts_with('.'); };
+  return component.interface_id == GRAFT_MATRIX &&
+         std::ranges::any_of(SplitList(component.aliases), is_extension);
+}
+
+Parameters TakeReaderParameters(Parameters& given, std::string_view format, Registry& registry) {
+  if (given.empty()) return {};  // and no plugin need be opened
+  const std::vector<Declaration> all = AllDeclarations(TrainingParameters(), registry);
+  Parameters taken;
+  for (const auto& item : std::exchange(given, {})) {
+    bool for_reader = false;
+    bool for_other = false;
+    for (const auto [parameter, component] : all) {
+      if (!IsCalled(item.first, parameter->name, parameter->aliases)) continue;
+      const bool reads =
+          component != nullptr && (IsReader(*component) || component->name == format);
+      (reads ? for_reader : for_other) = true;
+    }
+    if (for_reader) taken.push_back(item);
+    if (for_other || !for_reader) given.push_back(item);
+  }
+  return taken;
+}
+
 std::string ValueOf(const Parameters& parameters, std::string_view name) {
   std::string last;
   for (const auto& [given, value] : parameters) {
     if (given == name) last = value;
   }
   return last;
-}
-
-std::vector<std::string> SplitList(const std::string& list) {
-  std::vector<std::string> items;
-  std::istringstream stream(list);
-  for (std::string item; std::getline(stream >> std::ws, item, ',');) items.push_back(item);
-  return items;
 }
 
 }  // namespace graft::command

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "graft/lists.h"
 #include "graft/parameters.h"
 #include "graft/registry.h"
 
@@ -23,10 +24,14 @@ std::vector<Declaration> AllDeclarations(std::span<const GraftParameter> core, R
 // Adds the `others`, but for those that are `given` already under any of their names.
 void AddBeneath(const Parameters& others, Parameters& given, Registry& registry);
 
+// Whether it is a matrix that is made from a file: one that claims an extension.
+bool IsReader(const Component& component);
+
+// Returns those that a reader declares, or the matrix called `format`. They stay among the `given`
+// only if something else declares them too.
+Parameters TakeReaderParameters(Parameters& given, std::string_view format, Registry& registry);
+
 // The last value under this name, or an empty one.
 std::string ValueOf(const Parameters& parameters, std::string_view name);
-
-// The items between commas. Empty text has none.
-std::vector<std::string> SplitList(const std::string& list);
 
 }  // namespace graft::command

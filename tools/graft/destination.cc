@@ -23,6 +23,7 @@ bool IsSpecial(const fs::path& path) { return fs::exists(path) && !fs::is_regula
 void CheckDestination(std::string_view option, const std::string& path,
                       const Arguments& arguments) {
   const std::string place = fmt::format("{} {}", option, path);
+  if (path == "-") throw Error(fmt::format("{}: this can be written only to a file", place));
   if (!fs::path(path).has_filename() || fs::is_directory(path)) {
     throw Error(fmt::format("{}: give the name of a file, not of a folder", place));
   }
@@ -42,7 +43,8 @@ void CheckDestination(std::string_view option, const std::string& path,
   }
 }
 
-Destination::Destination(const Arguments& arguments) : path_(arguments.output) {
+Destination::Destination(const Arguments& arguments)
+    : path_(arguments.output == "-" ? "" : arguments.output) {
   if (!path_.empty()) CheckDestination("--output", path_, arguments);
 }
 

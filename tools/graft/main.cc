@@ -5,12 +5,14 @@
 #include <new>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "command_line.h"
 #include "commands.h"
 #include "console.h"
 #include "parameter_help.h"
+#include "reading.h"
 
 namespace graft::command {
 namespace {
@@ -18,17 +20,22 @@ namespace {
 constexpr Operand kData{"data file", &Arguments::subject};
 constexpr Operand kModel{"model file", &Arguments::model};
 
-// And the options of a command that reads labelled rows.
-std::vector<std::string_view> WithColumns(std::vector<std::string_view> options) {
-  options.insert(options.end(), {"format", "label", "label-lower", "label-upper", "weight", "qid",
-                                 "offset", "ignore"});
+// And the options of a command that reads data.
+std::vector<std::string_view> WithReading(std::vector<std::string_view> options) {
+  options.insert(options.end(), {"format", "memory-limit", "cache", "offset", "ignore"});
   return options;
+}
+
+// The same, for labelled rows.
+std::vector<std::string_view> WithColumns(std::vector<std::string_view> options) {
+  options.insert(options.end(), {"label", "label-lower", "label-upper", "weight", "qid"});
+  return WithReading(std::move(options));
 }
 
 std::vector<Command> Commands() {
   return {
       {.name = "train",
-       .summary = "Train a model on a CSV or LIBSVM file.",
+       .summary = "Train a model on a CSV, LIBSVM or binary file.",
        .usage = "DATA --label COL --model FILE [name=value ...]",
        .operands = {kData},
        .options = WithColumns({"model", "config", "categorical", "continue", "rounds", "valid",
@@ -49,8 +56,8 @@ std::vector<Command> Commands() {
        .summary = "Write a model's predictions, or explanations of them, as CSV.",
        .usage = "DATA --model FILE [name=value ...]",
        .operands = {kData},
-       .options = {"model", "output", "format", "offset", "ignore", "rounds/range", "margin",
-                   "classes", "leaves", "contribs", "approximate", "interactions", "keep"},
+       .options = WithReading({"model", "output", "rounds/range", "margin", "classes", "leaves",
+                               "contribs", "approximate", "interactions", "keep"}),
        .describe_parameters = DescribePredictionParameters,
        .run = Predict},
       {.name = "eval",
@@ -139,7 +146,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     Say("graft: ", "out of memory");
   } catch (const std::exception& error) {
-    Say("graft: ", error.what());
+    Say("graft: ", graft::command::CountingRowsFromOne(error.what()));
   }
   return 1;
 }

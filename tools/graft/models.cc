@@ -89,10 +89,6 @@ std::vector<std::string> OutputNames(const Model& model) {
   return std::ssize(labels) == model.outputs() ? labels : Numbered("", model.outputs());
 }
 
-bool IsMulticlass(const Model& model) {
-  return model.link == Link::kSoftmax || model.link == Link::kArgmax;
-}
-
 bool IsBinary(const Model& model) {
   return model.link == Link::kLogistic || model.link == Link::kStep ||
          model.objective == "binary:logitraw" || (!IsMulticlass(model) && !model.classes.empty());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "commands.h"
+#include "graft/classes.h"
 #include "graft/model.h"
 
 namespace graft::command {
@@ -23,7 +24,6 @@ std::vector<std::string> FeatureNames(const Model& model);
 // A class, a target, a quantile as in "q0.9" or an expectile as in "e0.9"; or else a number.
 std::vector<std::string> OutputNames(const Model& model);
 
-bool IsMulticlass(const Model& model);
 // Whether each output's margin is for one class against another, and positive for the later.
 bool IsBinary(const Model& model);
 // The labels of a multiclass model, or the two of a binary one.

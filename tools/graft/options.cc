@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "byte_size.h"
 #include "graft/booster.h"
 
 namespace graft::command {
@@ -17,6 +18,7 @@ namespace {
 namespace po = boost::program_options;
 
 constexpr unsigned kHelpWidth = 100;
+constexpr int64_t kLeastMebibytes = 32;  // for the program itself, its threads and a few pages
 
 template <class T>
 po::typed_value<T>* Value(T* target, const char* placeholder) {
@@ -33,6 +35,18 @@ po::typed_value<T>* Count(Target* target, const char* option, int least) {
   });
 }
 
+int64_t MemoryLimit(const std::string& text) {
+  const std::optional<int64_t> bytes = ParseByteSize(text);
+  if (!bytes)
+    throw po::error(fmt::format("--memory-limit {}: give a size, as in 512M or 4G", text));
+  if (*bytes < kLeastMebibytes << 20) {
+    throw po::error(
+        fmt::format("--memory-limit {}: {} bytes are too few to work in: give at least {}M", text,
+                    *bytes, kLeastMebibytes));
+  }
+  return *bytes;
+}
+
 // Is told each option's key, value and help, and takes over the value.
 using Add = std::function<void(std::string_view, const po::value_semantic*, const char*)>;
 
@@ -47,12 +61,21 @@ void AddFileOptions(const Add& add, Arguments& to) {
       "Take options and parameters from this file's `name = value` lines. The command line wins.");
   add("valid", Value(&to.valid, "FILE"), "Score this file too, at each round. Repeatable.");
   add("format", Value(&to.format, "NAME"),
-      "The files' reader: csv, libsvm or a plugin's. Default: by extension.");
+      "The files' reader: csv, libsvm, graft or a plugin's. Default: by extension.");
+  add("memory-limit", Value<std::string>(nullptr, "SIZE")->notifier([&](const std::string& text) {
+    to.paging.memory_limit = MemoryLimit(text);
+  }),
+      "Work in this much memory, such as 512M or 4G, by reading the data in pieces and keeping "
+      "pages on disk. The results are the same.");
+  add("cache", Value(&to.paging.cache, "PREFIX"),
+      "Keep pages on disk, in this folder or at paths that start so. Default under --memory-limit: "
+      "the temporary folder.");
 }
 
 void AddColumnOptions(const Add& add, Arguments& to) {
   add("label", Value(&to.targets.labels, "COL"),
-      "The column to predict. Repeatable, for several targets. LIBSVM files need none.");
+      "The column to predict: its name, or with no header its position, from 1 or from -1 for the "
+      "last. Repeatable, for several targets. LIBSVM files need none.");
   add("label-lower", Value(&to.targets.lower, "COL"),
       "For survival: the earliest that each event may have come. Empty if that is not known.");
   add("label-upper", Value(&to.targets.upper, "COL"),

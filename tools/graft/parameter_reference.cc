@@ -23,6 +23,7 @@ On the command line a parameter is `name=value`. A list is separated by commas, 
 a time. An unknown name is an error, and one that nothing in use takes gets a warning. Components
 are named as on the CPU. An updater also takes the parameters of the matrix that it reads, as `hist`
 does `max_bin`. `refresh` and `prune` accept all that a grower does, and ignore what only guides growth.
+A reader's parameters, such as those of `csv`, go to any command that reads data, and hold for all its files.
 )";
 
 constexpr std::pair<int32_t, const char*> kSections[] = {{GRAFT_UPDATER, "Updaters"},

@@ -28,8 +28,8 @@ constexpr size_t kChunkBytes = 1 << 16;
 // Columns of the result.
 struct Block {
   Names header;
-  std::vector<float> values;        // row by row
   std::optional<Names> words = {};  // if set, each value is an index into these, or missing
+  std::vector<float> values = {};   // of a column that is kept
 };
 
 Output ChooseOutput(const Arguments& arguments) {
@@ -72,61 +72,91 @@ Names Header(const Model& model, Output output, int64_t width) {
   return model.outputs() > 1 ? Product(OutputNames(model), ':', names) : names;
 }
 
-Block Classify(const Model& model, Block margins) {
-  Block classes{{"class"}, {}, ClassNames(model)};
-  if (IsMulticlass(model)) {
-    for (auto row = margins.values.begin(); row != margins.values.end(); row += model.outputs()) {
-      classes.values.push_back(std::max_element(row, row + model.outputs()) - row);
-    }
-    return classes;
+Block Describe(const Arguments& arguments, const Model& model, Output output, int64_t width) {
+  if (width == 0) throw Error("the model has no trees, and so no leaves");
+  Block result{Header(model, output, width)};
+  if (arguments.classes && (IsMulticlass(model) || width == 1)) result.header = {"class"};
+  const bool chooses = model.link == Link::kArgmax || model.link == Link::kStep;
+  if (arguments.classes || (output == Output::kPrediction && chooses)) {
+    result.words = ClassNames(model);
   }
-  if (model.outputs() > 1) classes.header = std::move(margins.header);
-  for (const float margin : margins.values) classes.values.push_back(margin > 0 ? 1 : 0);
-  return classes;
+  return result;
+}
+
+// One row's classes, from its margins.
+void Classify(const Model& model, std::span<const float> margins, std::vector<float>& classes) {
+  classes.clear();
+  if (IsMulticlass(model)) {
+    classes.push_back(std::ranges::max_element(margins) - margins.begin());
+  } else {
+    for (const float margin : margins) classes.push_back(margin > 0 ? 1 : 0);
+  }
 }
 
 // The --keep columns, each read as categories so that its cells stay as they were written.
 std::vector<Block> Kept(const Arguments& arguments) {
   if (arguments.keep.empty()) return {};
   const Dataset data = ReadAsText(arguments, arguments.keep);
-  std::vector<Block> blocks;
+  const std::vector<Column>& columns = data.Info().columns;
+  std::vector<size_t> places;
+  places.reserve(arguments.keep.size());
   for (const std::string& name : arguments.keep) {
-    const auto& columns = data.Info().columns;
-    const auto column = std::ranges::find(columns, name, &Column::name);
-    blocks.push_back({{name}, ColumnValues(data, column - columns.begin()), column->categories});
+    places.push_back(std::ranges::find(columns, name, &Column::name) - columns.begin());
+  }
+  std::vector<Block> blocks;
+  for (std::vector<float>& values : ColumnValues(data, places)) {
+    const Column& column = columns[places[blocks.size()]];
+    blocks.push_back({{column.name}, column.categories, std::move(values)});
   }
   return blocks;
 }
 
-void WriteCsv(std::vector<Block> blocks, int64_t rows, Destination& out) {
-  std::string text;
-  std::set<std::string> taken;
-  for (Block& block : blocks) {
+// Writes rows as they come. The header waits for them, so an early error leaves no output.
+class Table {
+ public:
+  Table(std::vector<Block> kept, Block result, Destination& out)
+      : kept_(std::move(kept)), result_(std::move(result)), out_(out) {
+    std::set<std::string> taken;
+    for (Block& block : kept_) AddHeader(block, taken);
+    AddHeader(result_, taken);
+    text_.back() = '\n';
+  }
+
+  void AddRow(int64_t row, std::span<const float> results) {
+    for (const Block& block : kept_) AddCell(block, block.values[row]);
+    for (const float value : results) AddCell(result_, value);
+    text_.back() = '\n';
+    if (text_.size() >= kChunkBytes) out_.Write(std::exchange(text_, {}));
+  }
+
+  void Finish() {
+    out_.Write(text_);
+    out_.Finish();
+  }
+
+ private:
+  void AddHeader(Block& block, std::set<std::string>& taken) {
     for (std::string name : block.header) {
       while (!taken.insert(name).second) name += '_';
-      text += CsvCell(name) + ',';
+      text_ += CsvCell(name) + ',';
     }
     if (block.words) std::ranges::transform(*block.words, block.words->begin(), CsvCell);
   }
-  if (text.empty()) throw Error("the model has no trees, and so no leaves");
-  text.back() = '\n';
-  for (int64_t row = 0; row < rows; ++row) {
-    for (const auto& [header, values, words] : blocks) {
-      for (const float value : std::span(values).subspan(row * header.size(), header.size())) {
-        if (!words) {
-          fmt::format_to(std::back_inserter(text), "{}", value);
-        } else if (!IsMissing(value)) {
-          text += words->at(static_cast<size_t>(value));
-        }
-        text += ',';
-      }
+
+  void AddCell(const Block& block, float value) {
+    if (!block.words) {
+      fmt::format_to(std::back_inserter(text_), "{}", value);
+    } else if (!IsMissing(value)) {
+      text_ += block.words->at(static_cast<size_t>(value));
     }
-    text.back() = '\n';
-    if (text.size() >= kChunkBytes) out.Write(std::exchange(text, {}));
+    text_ += ',';
   }
-  out.Write(text);
-  out.Finish();
-}
+
+  std::vector<Block> kept_;
+  Block result_;
+  Destination& out_;
+  std::string text_;
+};
 
 }  // namespace
 
@@ -139,18 +169,26 @@ void Predict(const Arguments& arguments) {
                             arguments.model, model.objective));
   }
   const Scorer scorer(model, arguments.parameters, arguments.host);
-  std::vector<Block> blocks = Kept(arguments);
-  const Dataset data = ReadFeatures(arguments, model.columns, TargetsFor(model, arguments).offset);
-
-  Block result{Header(model, output, scorer.Width(output)), scorer.Predict(data, output)};
-  if (arguments.classes) {
-    result = Classify(model, std::move(result));
-  } else if (output == Output::kPrediction &&
-             (model.link == Link::kArgmax || model.link == Link::kStep)) {
-    result.words = ClassNames(model);
+  std::vector<Block> kept = Kept(arguments);
+  const Dataset data = ReadFeatures(arguments, model.columns, TargetsFor(model, arguments));
+  if (!kept.empty() && std::ssize(kept[0].values) != data.Info().rows) {
+    throw Error(fmt::format(
+        "{}: the features have {} rows, but --keep finds {} (pass header=yes or header=no, and "
+        "skip_rows for any title)",
+        data.name(), data.Info().rows, kept[0].values.size()));
   }
-  blocks.push_back(std::move(result));
-  WriteCsv(std::move(blocks), data.Info().rows, out);
+
+  Table table(std::move(kept), Describe(arguments, model, output, scorer.Width(output)), out);
+  std::vector<float> classes;
+  const auto write = [&](int64_t first_row, View<const float> piece) {
+    for (int64_t row = 0; row < piece.rows(); ++row) {
+      const std::span<const float> values(&piece(row, 0), piece.columns());
+      if (arguments.classes) Classify(model, values, classes);
+      table.AddRow(first_row + row, arguments.classes ? classes : values);
+    }
+  };
+  scorer.PredictInPieces(data, write, output);
+  table.Finish();
 }
 
 }  // namespace graft::command

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <regex>
 #include <utility>
 #include <vector>
 
+#include "console.h"
+#include "declared.h"
 #include "graft/page_view.h"
 
 namespace graft::command {
@@ -27,7 +30,7 @@ void AddUse(MatrixRequest& request, ColumnUse use, const char* option) {
 
 MatrixRequest RequestFor(const Arguments& arguments, const std::string& path,
                          std::span<const Column> features) {
-  MatrixRequest request{.path = path};
+  MatrixRequest request{.path = path, .paging = arguments.paging};
   if (AreNamed(features)) {
     request.other_role = Role::kIgnored;
     for (const Column& column : features) {
@@ -48,10 +51,16 @@ void RequireNames(bool needed, const std::string& path, const char* option) {
   throw Error(fmt::format("{}: its columns have no names, so {} cannot be used", path, option));
 }
 
-Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request,
-                       const std::string& offset) {
+Dataset Read(const Arguments& arguments, const MatrixRequest& request, Parameters parameters,
+             const Host& host) {
+  AddBeneath(arguments.reader_parameters, parameters, *host.registry);
+  return Dataset::Read(request, arguments.format, parameters, host);
+}
+
+Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
+  const std::string& offset = targets.offset;
   AddUse(request, {offset, Role::kBaseMargin}, "--offset");
-  Dataset data = Dataset::Read(request, arguments.format, {}, arguments.host);
+  Dataset data = Read(arguments, request, Meanings(targets), arguments.host);
   const MatrixInfo& info = data.Info();
   RequireNames(!offset.empty() && info.rows > 0 && info.base_margins.empty(), request.path,
                "--offset");
@@ -72,7 +81,7 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
   AddUse(request, {targets.upper, Role::kUpperBound}, "--label-upper");
   AddUse(request, {targets.weight, Role::kWeight, targets.weight_optional}, "--weight");
   AddUse(request, {targets.query, Role::kQuery}, "--qid");
-  Dataset data = ReadWithOffset(arguments, request, targets.offset);
+  Dataset data = ReadWithOffset(arguments, request, targets);
 
   const MatrixInfo& info = data.Info();
   const std::string& path = request.path;
@@ -103,8 +112,20 @@ Dataset ReadTraining(const Arguments& arguments) {
 }
 
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,
-                     const std::string& offset) {
-  return ReadWithOffset(arguments, RequestFor(arguments, arguments.subject, features), offset);
+                     const Targets& targets) {
+  MatrixRequest request = RequestFor(arguments, arguments.subject, features);
+  if (AreNamed(features)) {
+    // These tell a file with no header where the features are not.
+    std::vector<std::string> others = targets.labels;
+    others.insert(others.end(), {targets.lower, targets.upper, targets.weight, targets.query});
+    for (const std::string& name : others) {
+      if (name.empty() || name == targets.offset ||
+          std::ranges::count(request.uses, name, &ColumnUse::name) > 0)
+        continue;
+      request.uses.push_back({name, Role::kIgnored, /*optional=*/true});
+    }
+  }
+  return ReadWithOffset(arguments, request, targets);
 }
 
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
@@ -114,13 +135,13 @@ Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
 
 Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names) {
   const std::string& path = arguments.subject;
-  if (std::error_code absent; std::filesystem::is_other(path, absent)) {
+  if (std::error_code absent; path == "-" || std::filesystem::is_other(path, absent)) {
     throw Error(
         fmt::format("{}: --keep reads the data twice, so it must be a file, not a pipe", path));
   }
-  MatrixRequest request{.path = path, .other_role = Role::kIgnored};
+  MatrixRequest request{.path = path, .other_role = Role::kIgnored, .paging = arguments.paging};
   for (const std::string& name : names) request.uses.push_back({name, Role::kCategory});
-  Dataset data = Dataset::Read(request, arguments.format, {}, arguments.host);
+  Dataset data = Read(arguments, request, {{"missing", "none"}}, Silent(arguments.host));
   for (const std::string& name : names) {
     RequireNames(name.empty() || std::ranges::count(data.Info().columns, name, &Column::name) == 0,
                  path, "--keep");
@@ -128,16 +149,28 @@ Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> name
   return data;
 }
 
-std::vector<float> ColumnValues(const Dataset& data, int64_t column, bool absent_is_zero) {
-  std::vector<float> values;
-  values.reserve(data.Info().rows);
+std::vector<std::vector<float>> ColumnValues(const Dataset& data, std::span<const size_t> columns,
+                                             bool absent_is_zero) {
+  std::vector<std::vector<float>> values(columns.size(), std::vector<float>(data.Info().rows));
   for (int64_t index = 0; index < data.Info().pages; ++index) {
     Page raw = data.matrix()->ReadPage(index);
     if (absent_is_zero) raw.absent_is_zero = 1;
     const PageView page(raw);
-    for (int64_t row = 0; row < page.rows(); ++row) values.push_back(page.At(row, column));
+    for (int64_t row = 0; row < page.rows(); ++row) {
+      for (size_t i = 0; i < columns.size(); ++i) {
+        values[i][raw.first_row + row] = page.At(row, static_cast<int64_t>(columns[i]));
+      }
+    }
   }
   return values;
+}
+
+std::string CountingRowsFromOne(std::string message) {
+  static const std::regex kRow(R"( row (\d+) ((?:is|are|a gradient) .*rows count from) 0)");
+  std::smatch parts;
+  if (!std::regex_search(message, parts, kRow)) return message;
+  return fmt::format("{} row {} {} 1, below any header{}", parts.prefix().str(),
+                     std::stoll(parts[1]) + 1, parts.str(2), parts.suffix().str());
 }
 
 }  // namespace graft::command

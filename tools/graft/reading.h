@@ -16,14 +16,19 @@ Dataset ReadTraining(const Arguments& arguments);
 // These two read the `features` that a model has, as it has them. If they have names, any other
 // column is ignored.
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,
-                     const std::string& offset);
+                     const Targets& targets);
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets);
 
 // Only these columns, each as categories. The file must be one that can be read again.
 Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names);
 
-// A value for each row. A cell that sparse data leaves out is missing, or else zero.
-std::vector<float> ColumnValues(const Dataset& data, int64_t column, bool absent_is_zero = false);
+// For each of these columns, a value a row, all from one pass. A cell that sparse data leaves out
+// is missing, or else zero.
+std::vector<std::vector<float>> ColumnValues(const Dataset& data, std::span<const size_t> columns,
+                                             bool absent_is_zero = false);
+
+// The library counts rows from 0, and says so. The user of a file counts them from 1.
+std::string CountingRowsFromOne(std::string message);
 
 }  // namespace graft::command

@@ -2,14 +2,20 @@
 
 #include <utility>
 
+#include "declared.h"
+
 namespace graft::command {
 namespace {
 
 constexpr std::pair<const char*, std::string Targets::*> kAttributes[] = {
-    {"graft.label_lower", &Targets::lower}, {"graft.label_upper", &Targets::upper},
-    {"graft.weight", &Targets::weight},     {"graft.qid", &Targets::query},
-    {"graft.offset", &Targets::offset},
+    {"graft.label_lower", &Targets::lower},     {"graft.label_upper", &Targets::upper},
+    {"graft.weight", &Targets::weight},         {"graft.qid", &Targets::query},
+    {"graft.offset", &Targets::offset},         {"graft.missing", &Targets::missing},
+    {"graft.index_base", &Targets::index_base},
 };
+
+constexpr std::pair<const char*, std::string Targets::*> kMeanings[] = {
+    {"missing", &Targets::missing}, {"index_base", &Targets::index_base}};
 
 // graft.label, graft.label2, and so on.
 std::string LabelAttribute(size_t index) {
@@ -17,6 +23,18 @@ std::string LabelAttribute(size_t index) {
 }
 
 }  // namespace
+
+void NoteMeanings(const Parameters& parameters, Targets& targets) {
+  for (const auto& [name, value] : kMeanings) targets.*value = ValueOf(parameters, name);
+}
+
+Parameters Meanings(const Targets& targets) {
+  Parameters parameters;
+  for (const auto& [name, value] : kMeanings) {
+    if (!(targets.*value).empty()) parameters.emplace_back(name, targets.*value);
+  }
+  return parameters;
+}
 
 void Remember(const Targets& targets, Model& model) {
   for (size_t i = 0; model.attributes.erase(LabelAttribute(i)) > 0;) ++i;

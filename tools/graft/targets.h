@@ -1,4 +1,5 @@
-// The columns of a data file that are not features, and how a model remembers them.
+// What a model remembers of its data file: the columns that are not features, and the reader's
+// parameters without which a later file would be misread in silence.
 #pragma once
 
 #include <string>
@@ -16,9 +17,15 @@ struct Targets {
   std::string weight;
   std::string query;
   std::string offset;
+  std::string missing;
+  std::string index_base;
   bool weight_optional = false;  // a file may lack that column
   bool named_classes = false;    // the labels are names, even those that look like numbers
 };
+
+// Into the Targets from a reader's parameters, and back out.
+void NoteMeanings(const Parameters& parameters, Targets& targets);
+Parameters Meanings(const Targets& targets);
 
 // Notes the names among the model's attributes, in place of any that are there.
 void Remember(const Targets& targets, Model& model);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fail.h"
-#include "model/objective_json.h"
+#include "graft/classes.h"
 
 namespace graft {
 
@@ -22,7 +22,7 @@ BaseMargins::BaseMargins(const MatrixInfo& info, const Model& model) : given_(in
     Fail("there are {} base margins a row, but the model has {} outputs", given_.columns(),
          model.outputs());
   }
-  if (HasOutputPerClass(model.link)) {
+  if (IsMulticlass(model)) {
     Fail("an offset that is the same for each class changes nothing: give one a class, or none");
   }
   // One offset moves every prediction. Under the gaps link, that takes only the first margin.

@@ -38,7 +38,8 @@ void CheckDerivatives(const Component& objective, const Round& round, View<const
       if (std::isfinite(gradients[row]) && std::isfinite(hessians[row])) continue;
       Fail(
           "in round {} the objective {} gave row {} a gradient of {} and a Hessian of {}, which is "
-          "not finite: if the loss is sound, scale down the labels or weights, or lower eta {}",
+          "not finite: if the loss is sound, scale down the labels or weights, or lower eta "
+          "(rows count from 0) {}",
           round.number, objective.name, origins.empty() ? row : origins(row), gradients[row],
           hessians[row], Origin(objective));
     }

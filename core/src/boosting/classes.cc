@@ -8,8 +8,8 @@
 
 #include "data/column_major.h"
 #include "fail.h"
+#include "graft/classes.h"
 #include "graft/page_view.h"
-#include "model/objective_json.h"
 #include "parameters/options.h"
 #include "parse_number.h"
 
@@ -65,7 +65,7 @@ Outputs BinaryOutputs(const UsableRows& usable) {
     if (names.size() == 2 && targets == 1) return {1, std::move(names)};
     Fail(
         "the label of row {} is {}: a binary objective needs labels from 0 to 1, or exactly two "
-        "classes (for more, use objective=multi:softprob)",
+        "classes (for more, use objective=multi:softprob; rows count from 0)",
         usable.Origin(stray->row), stray->label);
   }
   if (rows.classes.size() == 1) {
@@ -138,7 +138,8 @@ std::vector<float> MapClasses(const UsableRows& usable, const std::vector<std::s
     encoded[row] =
         own_codes.empty() ? CodeOf(by_float, label) : own_codes[static_cast<size_t>(label)];
     if (!IsMissing(encoded[row])) continue;
-    Fail("the label of row {} is \"{}\", a class that training never saw", usable.Origin(row),
+    Fail("the label of row {} is \"{}\", a class that training never saw (rows count from 0)",
+         usable.Origin(row),
          own_codes.empty() ? fmt::format("{}", label) : rows.classes[static_cast<size_t>(label)]);
   }
   return encoded;
@@ -160,7 +161,7 @@ std::vector<float> EncodeLabels(const UsableRows& usable, const Model& model) {
   const RowInfo& rows = usable.info();
   const View<const float> labels = rows.labels;
   if (labels.empty()) return {};
-  const bool multiclass = HasOutputPerClass(model.link);
+  const bool multiclass = IsMulticlass(model);
   // Several outputs may serve one target, as quantiles do.
   if (labels.columns() != 1 && (multiclass || labels.columns() != model.outputs())) {
     Fail("there are {} columns of labels, but the model needs {}", labels.columns(),
@@ -176,10 +177,14 @@ std::vector<float> EncodeLabels(const UsableRows& usable, const Model& model) {
     return model.link != Link::kLogistic || IsProbability(label);
   });
   if (stray) {
-    Fail("the label of row {} is {}, but the model's run from 0 to {}", usable.Origin(stray->row),
-         stray->label, multiclass ? model.outputs() - 1 : 1);
+    Fail("the label of row {} is {}, but the model's run from 0 to {} (rows count from 0)",
+         usable.Origin(stray->row), stray->label, multiclass ? model.outputs() - 1 : 1);
   }
   return ToColumnMajor(labels);
+}
+
+std::vector<float> EncodeLabels(const Dataset& data, const Model& model) {
+  return About(data.name(), [&] { return EncodeLabels(UsableRows{data.matrix()}, model); });
 }
 
 }  // namespace graft

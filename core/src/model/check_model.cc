@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "fail.h"
+#include "graft/classes.h"
 #include "model/check_tree.h"
-#include "model/objective_json.h"
 
 namespace graft {
 namespace {
@@ -44,7 +44,7 @@ void CheckOutline(const Model& model) {
     Fail("the model has {} columns, and the limit is {}", model.columns.size(), kMaxModelColumns);
   }
   CheckBaseScores(model);
-  const int64_t classes = HasOutputPerClass(model.link) ? model.outputs() : 2;
+  const int64_t classes = IsMulticlass(model) ? model.outputs() : 2;
   if (!model.classes.empty() && std::ssize(model.classes) != classes) {
     Fail("the model names {} classes, but predicts {}", model.classes.size(), classes);
   }

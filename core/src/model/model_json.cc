@@ -6,6 +6,7 @@
 
 #include "fail.h"
 #include "float_environment.h"
+#include "graft/classes.h"
 #include "graft/model.h"
 #include "model/attributes_json.h"
 #include "model/check_model.h"
@@ -46,7 +47,7 @@ void WriteForest(json::Writer& out, const Model& model) {
 }
 
 void WriteShape(json::Writer& out, const Model& model) {
-  const bool classes = HasOutputPerClass(model.link);
+  const bool classes = IsMulticlass(model);
   out.Member("base_score", model.outputs() == 1 ? json::ToText(model.base_scores[0])
                                                 : json::ToText(model.base_scores));
   out.Member("boost_from_average", "0");

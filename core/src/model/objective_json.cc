@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "fail.h"
+#include "graft/classes.h"
 
 namespace graft {
 namespace {
@@ -135,7 +136,7 @@ void WriteObjective(json::Writer& out, const Model& model) {
   out.Member("name", objective.name);
   if (objective.block.empty()) return;
   out.Member(objective.block, [&] {
-    if (HasOutputPerClass(model.link)) out.Member("num_class", std::to_string(model.outputs()));
+    if (IsMulticlass(model)) out.Member("num_class", std::to_string(model.outputs()));
     for (const Setting& setting : objective.settings) {
       out.Member(setting.name, ValueInFile(model, setting));
     }

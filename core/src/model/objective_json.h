@@ -9,8 +9,6 @@
 
 namespace graft {
 
-inline bool HasOutputPerClass(Link link) { return link == Link::kSoftmax || link == Link::kArgmax; }
-
 // The model's objective if XGBoost knows it and gives it the same link; else the plainest one
 // with the link.
 std::string_view ObjectiveInFile(const Model& model);

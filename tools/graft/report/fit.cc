@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <functional>
 #include <map>
 
@@ -23,7 +22,7 @@ class Outcomes {
       : info_(data.Info()),
         width_(scorer.Width(output)),
         values_(scorer.Predict(data, output)),
-        codes_(ClassCodes(model)) {}
+        labels_(EncodeLabels(data, model)) {}
 
   const MatrixInfo& info() const { return info_; }
   std::span<const float> Values(int64_t row) const {
@@ -33,8 +32,7 @@ class Outcomes {
 
   // A class is given by the model's number for it. Several quantiles share one label.
   double Label(int64_t row, int32_t output = 0) const {
-    const float label = info_.labels(row, output % info_.labels.columns());
-    return codes_.empty() ? label : codes_.at(label);
+    return labels_[output % info_.labels.columns() * info_.rows + row];
   }
 
   std::vector<Case> Cases(int32_t output) const {
@@ -46,33 +44,10 @@ class Outcomes {
   }
 
  private:
-  // By name or else by value, as in scoring, which has already refused any other label.
-  std::map<float, double> ClassCodes(const Model& model) const {
-    std::map<float, double> codes;
-    for (int64_t row = 0; row < info_.labels.rows() && !model.classes.empty(); ++row) {
-      const float label = info_.labels(row);
-      if (codes.contains(label)) continue;
-      const std::string name = info_.classes.empty() ? fmt::format("{}", label)
-                                                     : info_.classes[static_cast<size_t>(label)];
-      auto found = std::ranges::find(model.classes, name);
-      if (found == model.classes.end()) {
-        found = std::ranges::find(model.classes, ValueOfName(name), ValueOfName);
-      }
-      codes[label] = found - model.classes.begin();
-    }
-    return codes;
-  }
-
-  static double ValueOfName(const std::string& name) {
-    char* end = nullptr;
-    const double value = std::strtod(name.c_str(), &end);
-    return *end == '\0' ? value : std::nan("");
-  }
-
   const MatrixInfo& info_;
   int64_t width_;
   std::vector<float> values_;
-  std::map<float, double> codes_;
+  std::vector<float> labels_;
 };
 
 std::string ByOutput(const Model& model, const std::function<std::string(int32_t)>& figures) {

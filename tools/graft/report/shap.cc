@@ -63,9 +63,12 @@ class Explanations {
   }
 
   std::vector<Effect> Strongest(int32_t output, size_t most) const {
+    const std::vector<size_t> features = Largest(MeanSizes(output), most);
+    std::vector<size_t> places(features.size());
+    std::ranges::transform(features, places.begin(), [&](size_t one) { return PlaceOf(one); });
     std::vector<Effect> effects;
-    for (const size_t feature : Largest(MeanSizes(output), most)) {
-      effects.push_back(EffectOf(feature, output));
+    for (const std::vector<float>& values : ColumnValues(sample_, places, absent_is_zero_)) {
+      effects.push_back(EffectOf(features[effects.size()], output, values));
     }
     return effects;
   }
@@ -76,18 +79,22 @@ class Explanations {
     return values_[(row * model_.outputs() + output) * (names_.size() + 1) + feature];
   }
 
-  Effect EffectOf(size_t feature, int32_t output) const {
+  // Among the sample's columns.
+  size_t PlaceOf(size_t feature) const {
     const std::vector<Column>& columns = sample_.Info().columns;
-    const size_t place =
-        AreNamed(columns) && AreNamed(model_.columns)
-            ? std::ranges::find(columns, names_[feature], &Column::name) - columns.begin()
-            : feature;
+    if (!AreNamed(columns) || !AreNamed(model_.columns)) return feature;
+    return std::ranges::find(columns, names_[feature], &Column::name) - columns.begin();
+  }
+
+  Effect EffectOf(size_t feature, int32_t output, std::span<const float> values) const {
+    const std::vector<Column>& columns = sample_.Info().columns;
+    const size_t place = PlaceOf(feature);
     const bool own_names = place < columns.size() && !columns[place].categories.empty();
     Effect effect{names_[feature],
                   model_.columns[feature].categorical,
                   (own_names ? columns[place] : model_.columns[feature]).categories,
                   {}};
-    for (const float value : ColumnValues(sample_, place, absent_is_zero_)) {
+    for (const float value : values) {
       effect.points.push_back({value, At(std::ssize(effect.points), output, feature)});
     }
     return effect;
