@@ -6,48 +6,36 @@
 #include "paged/fail.h"
 
 namespace graft::paged {
-namespace {
-
-GraftBatches InputOf(const MatrixRequest& request) {
-  if (request.input == nullptr) Fail("\"batches\" is made from an iterator, not from a file");
-  return Widen(static_cast<const GraftBatches*>(request.input));
-}
-
-std::string_view Reason(GraftStatus status) {
-  return status.message != nullptr ? status.message : "it gave no reason";
-}
-
-}  // namespace
 
 BatchesMatrix::BatchesMatrix(Context context, const MatrixRequest& request)
-    : context_(context), batches_(InputOf(request)), joined_(batches_.separate_queries != 0) {
+    : context_(context), batches_(request), joined_(batches_.separates_queries()) {
   int64_t rows = 0;
   int64_t pages = 0;
   for (Reset(); Next();) {
     joined_.Add(batch_->Info());
     const Record& record = records_.emplace_back(Note(rows, pages));
-    for (int64_t index = 0; index < record.pages && batches_.lasting == 0; ++index) {
+    for (int64_t index = 0; index < record.pages && !batches_.lasting(); ++index) {
       fingerprints_.push_back(Fingerprint(batch_->ReadPage(index)));
     }
     rows += record.rows;
     pages += record.pages;
   }
   info_ = joined_.Finish();
-  info_.streamed |= batches_.lasting == 0;
+  info_.streamed |= !batches_.lasting();
 }
 
 Page BatchesMatrix::ReadPage(int64_t index) {
   if (info_.rows == 0) return DensePage({nullptr, 0, std::ssize(info_.columns)});
   // The batches of a list have other readers, who may have turned their pages since.
-  if (index == index_ && batches_.lasting == 0) return page_;
+  if (index == index_ && !batches_.lasting()) return page_;
   index_ = -1;
 
   // The last that starts no later, since a batch with no rows has no pages.
   const auto record = std::ranges::upper_bound(records_, index, {}, &Record::first_page) - 1;
   Seek(record - records_.begin());
   page_ = batch_->ReadPage(index - record->first_page);
-  if (batches_.lasting == 0 && Fingerprint(page_) != fingerprints_[index]) {
-    FailChanged(taken_ - 1, "has other features");
+  if (!batches_.lasting() && Fingerprint(page_) != fingerprints_[index]) {
+    FailChanged(batches_.taken() - 1, "has other features");
   }
   page_.first_row += record->first_row;
   if (!recoder_) recoder_.emplace(batch_->Info().columns, info_.columns);
@@ -58,46 +46,37 @@ Page BatchesMatrix::ReadPage(int64_t index) {
 
 void BatchesMatrix::Reset() {
   batch_.reset();
-  taken_ = 0;
-  if (const GraftStatus status = batches_.reset(batches_.self); status.code != GRAFT_OK) {
-    Fail("the iterator could not be reset: {}", Reason(status));
-  }
+  batches_.Reset();
 }
 
 bool BatchesMatrix::Next() {
   batch_.reset();
   recoder_.reset();
-  GraftMatrix batch{};
-  if (const GraftStatus status = batches_.next(batches_.self, &batch); status.code != GRAFT_OK) {
-    Fail("the iterator failed at batch {} (batches count from 0): {}", taken_, Reason(status));
-  }
-  if (batch.table == nullptr) return false;
-  batch_.emplace(batch);
-  ++taken_;
-  return true;
+  if (const GraftMatrix batch = batches_.Next(); batch.table != nullptr) batch_.emplace(batch);
+  return batch_.has_value();
 }
 
 void BatchesMatrix::Seek(int64_t batch) {
-  if (batch_ && batch < taken_ - 1) {
+  if (batch_ && batch < batches_.taken() - 1) {
     // To look past the last page would end its life. So one batch too many shows only now.
-    const Record& last = records_[taken_ - 1];
+    const Record& last = records_[batches_.taken() - 1];
     if (last.first_row + last.rows == info_.rows) {
-      while (taken_ < std::ssize(records_)) NextAsBefore();
+      while (batches_.taken() < std::ssize(records_)) NextAsBefore();
       if (Next()) {
         batch_.reset();
-        FailChanged(taken_ - 1, "is new");
+        FailChanged(batches_.taken() - 1, "is new");
       }
     }
     batch_.reset();
   }
   if (!batch_) Reset();
-  while (taken_ <= batch) NextAsBefore();
+  while (batches_.taken() <= batch) NextAsBefore();
 }
 
 void BatchesMatrix::NextAsBefore() {
-  const int64_t batch = taken_;
+  const int64_t batch = batches_.taken();
   if (!Next()) FailChanged(batch, "never came");
-  if (batches_.lasting != 0) return;
+  if (batches_.lasting()) return;
   const Record& before = records_[batch];
   const Record now = Note(before.first_row, before.first_page);
   const auto compare = [&](auto Record::* field, std::string_view how) {

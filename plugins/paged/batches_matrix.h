@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "graft/abi/batches.h"
 #include "graft/context.h"
 #include "graft/matrix_bridge.h"
+#include "paged/iterator.h"
 #include "paged/joined_info.h"
 #include "paged/recoder.h"
 
@@ -42,13 +42,12 @@ class BatchesMatrix : public DMatrix {
   [[noreturn]] void FailChanged(int64_t batch, std::string_view how) const;
 
   Context context_;
-  GraftBatches batches_;
+  Iterator batches_;
   JoinedInfo joined_;
   MatrixInfo info_;
   std::vector<Record> records_;
   std::vector<uint64_t> fingerprints_;  // of each page
 
-  int64_t taken_ = 0;                            // since the last reset
   std::optional<bridge::ImportedMatrix> batch_;  // the latest, unless the pass has ended or failed
   std::optional<Recoder> recoder_;
   int64_t index_ = -1;

@@ -8,29 +8,18 @@
 #include <filesystem>
 #include <system_error>
 
+#include "paged/transfer.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace graft::paged {
 namespace {
 
-// Small enough to be summed while it is in the processor's cache, and for the system to heed the
-// whole of a request to read ahead.
+// Small enough to be summed while it is in the processor's cache.
 constexpr int64_t kChunkBytes = 128 << 10;
 
 std::string Reason() { return std::generic_category().message(errno); }
-
-// Repeats `step`, which is pread or pwrite, until all has moved. Returns false if the file ends.
-template <class Step, class Byte>
-bool Transfer(const Step& step, int descriptor, Byte* data, int64_t bytes, int64_t offset) {
-  for (int64_t done = 0; done < bytes;) {
-    errno = 0;
-    const ssize_t moved = step(descriptor, data + done, bytes - done, offset + done);
-    if (moved <= 0 && errno != EINTR) return false;
-    if (moved > 0) done += moved;
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -76,9 +65,7 @@ void SpillFile::Read(Context context, const Block& block, std::byte* to) const {
 }
 
 void SpillFile::ReadAhead(const Block& block) const {
-  for (int64_t at = 0; at < block.bytes; at += kChunkBytes) {
-    posix_fadvise(descriptor_, block.offset + at, kChunkBytes, POSIX_FADV_WILLNEED);
-  }
+  paged::ReadAhead(descriptor_, block.offset, block.bytes);
 }
 
 }  // namespace graft::paged

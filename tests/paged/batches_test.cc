@@ -5,7 +5,6 @@
 #include "paged/support.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "training/device_matrix.h"
 #include "training/training.h"
 
 namespace graft::test {
@@ -13,28 +12,18 @@ namespace {
 
 using testing::ElementsAre;
 
-const std::vector<Form> kEveryForm{
-    {}, {Layout::kCsrWithoutMissing, 3}, {Layout::kColumnMajor, 2}, {Layout::kCsrWithoutMissing}};
 const Floats kX{0, 1, 2, 1};
 
-class Iterator : public TrainingTest {
+class Iterator : public OnDeviceTest {
  protected:
   // Batches of `size` rows, in the device's memory.
   Dataset OnDevice(const Table& table, int64_t size, Layout layout = Layout::kRowMajor) const {
     return Scripted([=, this](int, int batch) -> std::optional<Dataset> {
       if (batch * size >= table.rows()) return std::nullopt;
       const Table rows = Slice(table, batch * size, std::min(table.rows(), (batch + 1) * size));
-      return Dataset(
-          std::make_shared<DeviceMatrix>(ToDataset(rows, {layout}), runtime_->context()));
+      return Moved(ToDataset(rows, {layout}));
     });
   }
-
-  void SetUp() override {
-    TrainingTest::SetUp();
-    if (!IsSkipped() && !HasFailure()) runtime_.emplace(device());
-  }
-
-  std::optional<Runtime> runtime_;
 };
 GRAFT_ON_EACH_DEVICE(Iterator);
 
@@ -67,9 +56,7 @@ TEST_P(Iterator, MayMixSizesLayoutsAndEmptyBatchesWithOrWithoutACache) {
 TEST_P(Iterator, CannotRenumberCategoriesInAGpusMemory) {
   if (device() == "cpu") GTEST_SKIP() << "its memory is the host's";
   const auto batch = [&](std::vector<std::string> names) {
-    return Dataset(std::make_shared<DeviceMatrix>(
-        Dataset::Dense(Of(kX), {.labels = Of(kX)}, {{"tree", true, std::move(names)}}),
-        runtime_->context()));
+    return Moved(Dataset::Dense(Of(kX), {.labels = Of(kX)}, {{"tree", true, std::move(names)}}));
   };
   const Dataset oak = batch({"oak", "elm", "ash"});
   EXPECT_EQ(Train(Listed({oak, oak}), "").columns, oak.Info().columns);

@@ -1,9 +1,9 @@
 #include "paged/support.h"
 
+#include <numeric>
 #include <utility>
 
 #include "graft/page_view.h"
-#include "training/training.h"
 
 namespace graft::test {
 
@@ -52,6 +52,35 @@ Table Slice(const Table& table, int64_t begin, int64_t end, int64_t step) {
   for (const Floats& column : table.targets) part.targets.push_back(cut(column));
   for (const Floats& column : table.bounds) part.bounds.push_back(cut(column));
   return part;
+}
+
+Dataset WithEverything(int64_t rows, Form form) {
+  class Matrix final : public DMatrix {
+   public:
+    explicit Matrix(Dataset source) : source_(std::move(source)), info_(source_.Info()) {
+      const int64_t width = std::ssize(info_.columns);
+      numbers_.resize(2 * info_.rows + width);
+      std::iota(numbers_.begin(), numbers_.end(), 1);
+      info_.weights = {numbers_.data(), info_.rows};
+      info_.base_margins = View<const float>::ColumnMajor(numbers_.data(), info_.rows, 2);
+      info_.label_bounds = {numbers_.data(), info_.rows, 2};
+      info_.feature_weights = {numbers_.data(), width};
+    }
+    const MatrixInfo& Info() const override { return info_; }
+    Page ReadPage(int64_t index) override { return source_.matrix()->ReadPage(index); }
+
+   private:
+    Dataset source_;
+    MatrixInfo info_;
+    Floats numbers_;
+  };
+  Table table = Mixed(rows, 0, 2);
+  table.columns.resize(table.features.size());
+  for (int number = 0; Column & column : table.columns) {
+    column.name = "größe \"<[\\\t" + std::to_string(number++);
+  }
+  for (int64_t row = 0; row < rows; ++row) table.queries.push_back((int64_t{1} << 40) - row / 10);
+  return Dataset(std::make_shared<Matrix>(ToDataset(table, form)));
 }
 
 Dataset Listed(std::vector<Dataset> batches) {

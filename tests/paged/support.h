@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "graft/batches.h"
-#include "training/tables.h"
+#include "training/device_matrix.h"
+#include "training/training.h"
 
 namespace graft::test {
 
@@ -38,6 +39,27 @@ testing::AssertionResult SameData(const Dataset& a, const Dataset& b);
 
 // Rows `begin` to `end`, or every `step`th of them.
 Table Slice(const Table& table, int64_t begin, int64_t end, int64_t step = 1);
+
+// Mixed(rows), with named columns and every field but classes. Its groups are of ten rows.
+Dataset WithEverything(int64_t rows, Form form = {});
+
+inline const std::vector<Form> kEveryForm{
+    {}, {Layout::kCsrWithoutMissing, 3}, {Layout::kColumnMajor, 2}, {Layout::kCsrWithoutMissing}};
+
+class OnDeviceTest : public TrainingTest {
+ protected:
+  void SetUp() override {
+    TrainingTest::SetUp();
+    if (!IsSkipped() && !HasFailure()) runtime_.emplace(device());
+  }
+
+  // The same, with its features in the device's memory.
+  Dataset Moved(const Dataset& data) const {
+    return Dataset(std::make_shared<DeviceMatrix>(data, runtime_->context()));
+  }
+
+  std::optional<Runtime> runtime_;
+};
 
 // Makes each batch when it is asked for, so that a page kept too long is a use after free.
 class Script final : public Batches {

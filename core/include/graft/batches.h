@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "graft/dataset.h"
@@ -15,7 +16,7 @@
 namespace graft {
 
 // 1. FromBatches makes one pass, and keeps the row information.
-// 2. Binning makes a few more, prediction one, and validation one a round.
+// 2. Binning makes a few more, and prediction one.
 //
 // Each pass begins with Reset, and may be left unfinished. All must give the same batches, and are
 // held to that by checksums. Of features in a GPU's memory, only the shape is compared.
@@ -33,6 +34,12 @@ class Batches {
 // A streamed Dataset, which neither copies nor keeps the batches' features.
 GRAFT_API Dataset FromBatches(std::shared_ptr<Batches> batches, Paging paging = {},
                               const Host& host = {});
+
+// These two read their source just once, and keep its raw features in the paging's cache: for one
+// that is costly or impossible to read again. Features in a GPU's memory need its `device`.
+GRAFT_API Dataset Spill(Batches& batches, Paging paging, std::string_view device = {},
+                        const Host& host = {});
+GRAFT_API Dataset Spill(const Dataset& data, std::string_view device = {}, const Host& host = {});
 
 // The rows of each in turn, with their features left where they are. No query of one is a query of
 // another. It takes the first paging that is on.

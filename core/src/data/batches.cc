@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "data/host_matrix.h"
 #include "fail.h"
 #include "graft/abi/batches.h"
 #include "graft/matrix_bridge.h"
@@ -11,24 +12,22 @@
 namespace graft {
 namespace {
 
-// The matrix "batches", and the iterator that it calls back.
-class Joined {
+// Offers an iterator to a plugin. Given a context, it brings the batches' pages to the host.
+class ExportedBatches {
  public:
-  Joined(std::shared_ptr<Batches> batches, bool lasting, const Host& host)
-      : batches_(std::move(batches)) {
-    const GraftBatches input{
-        sizeof input,
-        this,
-        [](void* self) { return Guard([&] { static_cast<Joined*>(self)->Reset(); }); },
-        [](void* self, GraftMatrix* batch) {
-          return Guard([&] { *batch = static_cast<Joined*>(self)->Next(); });
-        },
-        batches_->SeparatesQueries(),
-        lasting};
-    matrix_ = Runtime("", host).MakeMatrix("batches", {.input = &input});
-  }
+  explicit ExportedBatches(Batches& batches, std::optional<Context> context = {})
+      : batches_(&batches), context_(context) {}
 
-  DMatrix* matrix() const { return matrix_.get(); }
+  GraftBatches Handle(bool lasting = false) {
+    return {sizeof(GraftBatches),
+            this,
+            [](void* self) { return Guard([&] { static_cast<ExportedBatches*>(self)->Reset(); }); },
+            [](void* self, GraftMatrix* batch) {
+              return Guard([&] { *batch = static_cast<ExportedBatches*>(self)->Next(); });
+            },
+            batches_->SeparatesQueries(),
+            lasting};
+  }
 
  private:
   void Reset() {
@@ -38,14 +37,16 @@ class Joined {
 
   GraftMatrix Next() {
     batch_.reset();  // so that two are never in memory together
-    batch_ = batches_->Next();
-    return batch_ ? exported_.emplace(*batch_->matrix()).Handle() : GraftMatrix{};
+    const std::optional<Dataset> next = batches_->Next();
+    if (!next) return {};
+    batch_ = context_ ? std::make_shared<HostMatrix>(*next, *context_) : next->matrix();
+    return exported_.emplace(*batch_).Handle();
   }
 
-  std::shared_ptr<Batches> batches_;
-  std::optional<Dataset> batch_;
+  Batches* batches_;
+  std::optional<Context> context_;
+  std::shared_ptr<DMatrix> batch_;
   std::optional<bridge::ExportedMatrix> exported_;
-  std::unique_ptr<DMatrix> matrix_;
 };
 
 class List final : public Batches {
@@ -56,7 +57,7 @@ class List final : public Batches {
   std::optional<Dataset> Next() override {
     return next_ < parts_.size() ? std::optional(parts_[next_++]) : std::nullopt;
   }
-  bool SeparatesQueries() const override { return true; }
+  bool SeparatesQueries() const override { return parts_.size() > 1; }
 
  private:
   std::vector<Dataset> parts_;
@@ -64,8 +65,16 @@ class List final : public Batches {
 };
 
 Dataset Join(std::shared_ptr<Batches> batches, bool lasting, const Host& host) {
-  const auto joined = std::make_shared<Joined>(std::move(batches), lasting, host);
-  return Dataset(std::shared_ptr<DMatrix>(joined, joined->matrix()));
+  // The matrix "batches", and the iterator that it calls back.
+  struct Joined {
+    std::shared_ptr<Batches> batches;
+    ExportedBatches exported{*batches};
+    std::unique_ptr<DMatrix> matrix = {};
+  };
+  const auto joined = std::make_shared<Joined>(std::move(batches));
+  const GraftBatches input = joined->exported.Handle(lasting);
+  joined->matrix = Runtime("", host).MakeMatrix("batches", {.input = &input});
+  return Dataset(std::shared_ptr<DMatrix>(joined, joined->matrix.get()));
 }
 
 }  // namespace
@@ -73,6 +82,20 @@ Dataset Join(std::shared_ptr<Batches> batches, bool lasting, const Host& host) {
 Dataset FromBatches(std::shared_ptr<Batches> batches, Paging paging, const Host& host) {
   if (!batches) Fail("the iterator is null");
   return Join(std::move(batches), /*lasting=*/false, host).Paged(std::move(paging));
+}
+
+Dataset Spill(Batches& batches, Paging paging, std::string_view device, const Host& host) {
+  const Runtime runtime(device, host);
+  ExportedBatches exported(batches, runtime.context());
+  const GraftBatches input = exported.Handle();
+  return Dataset(Runtime("", host).MakeMatrix("paged", {.input = &input, .paging = paging}))
+      .Paged(std::move(paging));
+}
+
+Dataset Spill(const Dataset& data, std::string_view device, const Host& host) {
+  List list({data});
+  return Dataset(Spill(list, data.paging(), device, host).matrix(), data.name())
+      .Paged(data.paging());
 }
 
 Dataset Append(std::vector<Dataset> parts, const Host& host) {

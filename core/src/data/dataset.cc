@@ -1,7 +1,6 @@
 #include "graft/dataset.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <functional>
 
@@ -12,8 +11,6 @@
 #include "fail.h"
 #include "float_environment.h"
 #include "graft/page_view.h"
-#include "graft/runtime.h"
-#include "parameters/names.h"
 
 namespace graft {
 namespace {
@@ -93,18 +90,6 @@ std::vector<Column> ColumnsOrUnnamed(std::vector<Column> columns, int64_t count)
   return columns;
 }
 
-std::string ReaderFor(const std::filesystem::path& path, Registry& registry) {
-  const std::string extension =
-      boost::to_lower_copy(path.extension().string(), std::locale::classic());
-  for (const Component* reader : registry.Components("")) {
-    if (reader->interface_id == GRAFT_MATRIX &&
-        IsCalled(extension, reader->name, reader->aliases)) {
-      return reader->name;
-    }
-  }
-  return "csv";
-}
-
 }  // namespace
 
 Dataset::Dataset(std::shared_ptr<DMatrix> matrix, std::string name)
@@ -142,14 +127,6 @@ Dataset Dataset::Csr(std::span<const int64_t> offsets, std::span<const int32_t> 
   return Dataset(std::make_shared<MemoryMatrix>(page, std::move(rows),
                                                 ColumnsOrUnnamed(std::move(columns), column_count),
                                                 std::move(sorted)));
-}
-
-Dataset Dataset::Read(const MatrixRequest& request, std::string_view format,
-                      const Parameters& parameters, const Host& host) {
-  const std::string reader =
-      format.empty() ? ReaderFor(request.path, *host.registry) : std::string(format);
-  return Dataset(Runtime("", host).MakeMatrix(reader, request, parameters), request.path)
-      .Paged(request.paging);
 }
 
 Dataset Dataset::Part(std::vector<int64_t> rows) const {

@@ -7,6 +7,8 @@
 #include <cstddef>
 
 #include "graft/abi.h"
+#include "graft/abi/batches.h"
+#include "graft/abi/sink.h"
 
 // Each field's offset, and then the struct's size.
 #define OFFSET(step, Struct, field) offsetof(Struct, field)
@@ -47,6 +49,9 @@ static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, ot
                      page_bytes) == Bytes(0, 8, 24, 32, 40, 48, 56, 104, 120, 128, 136, 144, 152));
 static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link, bounds, groups, origins) ==
               Bytes(0, 8, 56, 104, 152, 160, 208, 256, 304));
+static_assert(LAYOUT(GraftBatches, size, self, reset, next, separate_queries, lasting) ==
+              Bytes(0, 8, 16, 24, 32, 36, 40));
+static_assert(LAYOUT(GraftSink, size, self, write) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftGradients, gradients, hessians) == Bytes(0, 48, 96));
 static_assert(LAYOUT(GraftObjectiveShape, size, outputs, default_metric) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftObjectiveTable, size, link, labels, default_metric, start, differentiate,

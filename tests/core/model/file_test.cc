@@ -1,38 +1,19 @@
 #include <gtest/gtest.h>
-#include <sys/resource.h>
 
 #include <cmath>
-#include <csignal>
 #include <filesystem>
 #include <iterator>
 
 #include "graft/model.h"
 #include "sample.h"
 #include "support/errors.h"
+#include "support/file_size_limit.h"
 #include "support/files.h"
 
 namespace graft::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-// While it lives, a write past `bytes` fails, as on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, handler_);
-  }
-
- private:
-  void (*handler_)(int);
-  rlimit before_{};
-};
 
 class ModelFile : public testing::Test {
  protected:

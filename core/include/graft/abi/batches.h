@@ -1,9 +1,10 @@
-/* The `input` of the matrix "batches": an iterator over matrices, whose rows it joins. */
+/* The `input` of "batches" and "paged": an iterator over matrices, whose rows they join. */
 #pragma once
 
 #include "graft/abi/matrix.h"
 
-/* `self` must outlive the matrix. Each pass begins with `reset`, and may be left unfinished. */
+/* Each pass begins with `reset`, and may be left unfinished. `self` must outlive "batches", while
+ * "paged" makes one pass as it is made. */
 typedef struct GraftBatches {
   size_t size;
   void* self;

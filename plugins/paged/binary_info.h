@@ -1,0 +1,26 @@
+// What a .graft file says of its rows and columns, in memory of its own.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "graft/dmatrix.h"
+#include "paged/binary_file.h"
+
+namespace graft::paged {
+
+class BinaryInfo {
+ public:
+  // The views last as long as this does. `rows` is the features' count.
+  MatrixInfo Read(const BinaryFile& file, int64_t rows);
+
+ private:
+  std::deque<BinaryFile::Window> windows_;
+};
+
+// The columns' roles were settled when the file was written. Throws if the request asks for others.
+void CheckUses(const MatrixRequest& request, const MatrixInfo& info);
+
+}  // namespace graft::paged
