@@ -1,51 +1,52 @@
-// What each column of a CSV file is for, and what it may hold.
+// What each column of a CSV file is for, and how it is to be read.
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "csv_records.h"
+#include "csv_layout.h"
 #include "dictionary.h"
 #include "graft/context.h"
 #include "graft/dmatrix.h"
-#include "text_file.h"
+#include "notation.h"
+#include "options.h"
+#include "roles.h"
 
 namespace graft::text {
+
+// The parts of a matrix that fields fill, in the order in which the fields are kept.
+enum Block { kFeatures, kLabels, kWeights, kMargins, kBounds, kQueries, kBlocks };
+
+// The cells of a field that are not numbers.
+struct Tally {
+  int64_t missing = 0;
+  int64_t words = 0;
+  int64_t first_word_offset = 0;  // These two are kept only while the field is read as numbers.
+  std::string first_word = {};
+
+  void Add(const Tally& later);
+};
 
 // A column of the file that is not ignored.
 struct Field {
   std::string name;
   Role role = Role::kFeature;
-  size_t position = 0;                  // in the header
-  bool strings = false;                 // whether its cells are read as words, or as numbers
-  std::vector<std::string> words = {};  // if words: the distinct ones, sorted
-  View<float> values = {};              // rows x 1: each number, or word's index; NaN if missing
+  int64_t column = 0;
+  bool strings = false;  // whether its cells are read as words, or as numbers
+  Dictionary words = {};
+  Tally tally = {};
 
-  bool IsLabel() const { return role == Role::kLabel || role == Role::kClass; }
-  bool IsBound() const { return role == Role::kLowerBound || role == Role::kUpperBound; }
-  bool IsFeature() const {
-    return role == Role::kFeature || role == Role::kNumber || role == Role::kCategory;
-  }
-  // Whether the request says that its cells are words, whatever they look like.
-  bool IsText() const {
-    return role == Role::kCategory || role == Role::kClass || role == Role::kQuery;
-  }
-  bool MayHoldStrings() const { return IsText() || role == Role::kFeature || role == Role::kLabel; }
-  bool MayBeMissing() const { return IsFeature() || IsBound(); }
-  bool MustBeFinite() const { return role == Role::kWeight || role == Role::kBaseMargin; }
+  Block block() const;
 };
 
-// The features in the file's order, and then the rest in the request's.
-std::vector<Field> ChooseFields(const TextFile& file, std::span<const std::string> header,
+// By block. Features are in the file's order, bounds in their own, and the rest in the request's.
+std::vector<Field> ChooseFields(Context context, const TextFile& file, const CsvLayout& layout,
                                 const MatrixRequest& request);
 
-// For a cell that is empty where one is required, or is not the number that it must be.
-[[noreturn]] void RejectCell(const TextFile& file, const Field& field, const Cell& cell);
-
-// Throws unless these distinct words can be the field's categories or classes.
-void CheckWords(const Context& context, const TextFile& file, const Field& field,
-                std::span<const Word> words);
+// The rest go by the layout's sample.
+Notation ChooseNotation(const CsvLayout& layout, const std::vector<Field>& fields,
+                        const CsvOptions& options);
+void GuessStrings(const CsvLayout& layout, const Notation& notation, std::vector<Field>& fields);
 
 }  // namespace graft::text

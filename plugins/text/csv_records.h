@@ -1,65 +1,91 @@
-// The syntax of CSV: records, cells and quotes. All that depends on the dialect is here.
+// The syntax of CSV: records, cells and quotes.
 #pragma once
 
+#include <charconv>
+#include <cmath>
 #include <cstdint>
-#include <deque>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "pieces.h"
 #include "text_file.h"
 
 namespace graft::text {
 
+struct Dialect {
+  char separator = ',';  // a space stands for any run of them
+  std::string comment = {};
+  int64_t width = 0;  // the cells in a record; 0 while that is unknown
+};
+
 struct Cell {
   std::string_view text;  // without its quotes, or the spaces around it
-  const char* at;         // its place in the file
+  int64_t offset = 0;
+  bool quoted = false;
 };
 
-// Consecutive rows of data.
-struct Chunk {
-  std::string_view text;
-  int64_t first_row = 0;
-  int64_t rows = 0;
-};
-
+// A cursor. For each record: FindRecord; take a cell, and another while NextCell; then EndRecord.
 class RecordReader {
  public:
-  // `text` is whole records of the file. Each must have `width` cells, unless that is zero.
-  RecordReader(const TextFile& file, std::string_view text, size_t width)
-      : file_(file), at_(text.data()), end_(text.data() + text.size()), width_(width) {}
+  RecordReader(const Dialect& dialect, const Piece& piece);
 
-  // Passes over blank lines, and says whether a record follows.
+  // Passes over comments and empty rows, and says whether a record of the piece follows.
   bool FindRecord();
-  // The cells are valid until the next call.
-  std::span<const Cell> ReadRecord();
-  void SkipRecord();
 
-  std::string_view rest() const { return {at_, end_}; }
+  // The cell is valid until another is taken.
+  Cell TakeCell() {
+    while (IsPadding(*at_)) ++at_;
+    const char* start = at_;
+    if (*start == '"') return {TakeQuoted(), lines_.OffsetOf(start), true};
+    const char* stop = start;
+    while (!EndsCell(*stop)) ++stop;
+    at_ = stop;
+    while (stop != start && IsSpace(stop[-1])) --stop;
+    return {{start, stop}, lines_.OffsetOf(start)};
+  }
+
+  // Takes the cell only if it is a bare, finite number: by far the commonest, and so not scanned
+  // for its end first.
+  bool TakeNumber(float& number) {
+    const auto [stop, error] = std::from_chars(at_, lines_.end(), number);
+    if (error != std::errc() || !EndsCell(*stop) || !std::isfinite(number)) return false;
+    at_ = stop;
+    return true;
+  }
+
+  bool NextCell() {
+    if (*at_ != separator_) return false;
+    ++at_;
+    while (IsPadding(*at_)) ++at_;
+    return separator_ != ' ' || !IsLineEnd(*at_);
+  }
+
+  void EndRecord() { at_ = lines_.NextLine(at_); }
+
+  // Goes through the current record from its start, and throws unless it has the dialect's width.
+  void CheckRecord();
+
+  int64_t offset() const { return lines_.OffsetOf(at_); }
+  int64_t record_offset() const { return lines_.OffsetOf(record_); }
+  // The rows of separators alone that it has passed over.
+  int64_t bare_rows() const { return bare_rows_; }
 
  private:
-  std::string_view ReadQuoted();
+  bool EndsCell(char c) const { return c == separator_ || IsLineEnd(c); }
+  bool IsPadding(char c) const { return c == ' ' || (c == '\t' && separator_ != '\t'); }
+  std::string_view TakeQuoted();
 
-  const TextFile& file_;
+  const Dialect& dialect_;
+  char separator_;
+  Lines lines_;
   const char* at_;
-  const char* end_;
-  size_t width_;
-  std::vector<Cell> cells_;
-  std::deque<std::string> unescaped_;
+  const char* record_;
+  const char* stop_;
+  int64_t bare_rows_ = 0;
+  std::string unescaped_;
 };
 
-struct CsvLayout {
-  std::vector<std::string> header;
-  std::vector<Chunk> chunks;
-  int64_t rows = 0;
-};
-
-// Reads the header and finds the rows. Only a pass from the top can tell a newline in quotes from
-// the end of a record, so this is serial; it looks inside no line that has no quote.
-CsvLayout Survey(const TextFile& file);
-
-// Where a row starts in the file, for a message.
-const char* FindRow(const TextFile& file, const CsvLayout& layout, int64_t row);
+// The piece from the first of its lines that reads well as the start of a record.
+Piece FromLikelyRecord(const Dialect& dialect, Piece piece);
 
 }  // namespace graft::text

@@ -4,21 +4,29 @@
 
 namespace graft::text {
 
-int64_t Dictionary::Add(std::string_view text, const char* at, int64_t count) {
-  auto found = numbers_.find(text);
-  if (found == numbers_.end()) {
-    words_.push_back({std::string(text), at});
-    found = numbers_.emplace(words_.back().text, std::ssize(words_) - 1).first;
-  }
-  Word& word = words_[found->second];
-  word.first = std::min(word.first, at);
-  word.count += count;
-  return found->second;
+const Word& Dictionary::Add(Word word) {
+  if (const Word* known = Find(word.text)) return *known;
+  auto& [text, added] = *words_.emplace(word.text, word).first;
+  added.text = text;
+  added.code = static_cast<int32_t>(by_code_.size());
+  by_code_.push_back(&added);
+  return added;
 }
 
-std::vector<Word> Dictionary::Sorted() const {
-  std::vector<Word> sorted(words_.begin(), words_.end());
-  std::ranges::sort(sorted, {}, &Word::text);
+std::vector<int32_t> Dictionary::Merge(const Dictionary& later) {
+  std::vector<int32_t> codes(later.size());
+  for (const Word* word : later.by_code_) codes[word->code] = Add(*word).code;
+  return codes;
+}
+
+Dictionary::Sorted Dictionary::Sort() const {
+  std::vector<const Word*> order = by_code_;
+  std::ranges::sort(order, {}, &Word::text);
+  Sorted sorted{{}, std::vector<float>(order.size())};
+  for (const Word* word : order) {
+    sorted.ranks[word->code] = static_cast<float>(sorted.words.size());
+    sorted.words.emplace_back(word->text);
+  }
   return sorted;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -11,28 +11,45 @@
 namespace graft::text {
 
 struct Word {
-  std::string text;
-  const char* first = nullptr;  // its earliest place in the file
-  int64_t count = 0;
+  std::string_view text;
+  int64_t first = 0;       // where in the file it first comes
+  bool is_number = false;  // though it is read as a word
+  int32_t code = 0;
 };
 
-// Numbers words in the order in which they come.
+// Gives words their codes in the order in which they come.
 class Dictionary {
  public:
   Dictionary() = default;
-  Dictionary(const Dictionary&) = delete;
-  Dictionary& operator=(const Dictionary&) = delete;
+  Dictionary(Dictionary&&) = default;
+  Dictionary& operator=(Dictionary&&) = default;
 
-  // Returns the word's number.
-  int64_t Add(std::string_view text, const char* at, int64_t count = 1);
+  // Null if it is not there.
+  const Word* Find(std::string_view text) const {
+    const auto found = words_.find(text);
+    return found == words_.end() ? nullptr : &found->second;
+  }
+  // Copies the text, and sets the code. A word that is there already stays as it was.
+  const Word& Add(Word word);
+  // Adds the words of a later part of the file, and returns what its codes have become.
+  std::vector<int32_t> Merge(const Dictionary& later);
 
-  const std::deque<Word>& words() const { return words_; }
-  // In the order of their bytes.
-  std::vector<Word> Sorted() const;
+  int64_t size() const { return std::ssize(by_code_); }
+  const std::vector<const Word*>& by_code() const { return by_code_; }
+
+  struct Sorted {
+    std::vector<std::string> words;  // in the order of their bytes
+    std::vector<float> ranks;        // by code
+  };
+  Sorted Sort() const;
 
  private:
-  std::deque<Word> words_;
-  std::unordered_map<std::string_view, int64_t> numbers_;  // the keys point into `words_`
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  std::unordered_map<std::string, Word, Hash, std::equal_to<>> words_;
+  std::vector<const Word*> by_code_;
 };
 
 }  // namespace graft::text

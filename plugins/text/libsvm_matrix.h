@@ -1,22 +1,21 @@
-// A LIBSVM file, as one CSR page.
+// A LIBSVM file, as CSR pages: one, unless the request asks for paging.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "dictionary.h"
 #include "graft/context.h"
 #include "graft/dmatrix.h"
+#include "growing_array.h"
+#include "libsvm_rows.h"
 #include "options.h"
+#include "pieces.h"
+#include "text_file.h"
 
 namespace graft::text {
-
-struct SparseRows {
-  std::vector<float> labels;
-  std::vector<int64_t> offsets = {0};
-  std::vector<int32_t> indices;
-  std::vector<float> values;
-  int32_t columns = 0;
-};
 
 class LibsvmMatrix : public DMatrix {
  public:
@@ -25,13 +24,33 @@ class LibsvmMatrix : public DMatrix {
   LibsvmMatrix(const Context& context, const Options& options, const MatrixRequest& request);
 
   const MatrixInfo& Info() const override { return info_; }
-  Page ReadPage(int64_t /*index*/) override {
-    return CsrPage(rows_.offsets, rows_.indices, rows_.values);
-  }
+  Page ReadPage(int64_t index) override;
 
  private:
-  SparseRows rows_;
+  // What it takes to parse the file. Only a streamed matrix keeps it.
+  struct Source {
+    Source(Context context, const MatrixRequest& request)
+        : file(context, request), pieces(context, file, request.paging), parsed(pieces.slots()) {}
+
+    TextFile file;
+    Pieces pieces;
+    std::vector<LibsvmRows> parsed;  // by slot
+  };
+
+  LibsvmSummary Scan();
+  Pieces::Parse Parser();
+  void AppendEntries(std::span<const int64_t> slots);
+
+  Context context_;
+  int32_t index_base_;
+  std::optional<Source> source_;
+  std::vector<float> labels_;
+  std::vector<float> weights_;
   std::vector<int64_t> queries_;
+  GrowingArray<int64_t> offsets_;
+  GrowingArray<int32_t> indices_;
+  GrowingArray<float> values_;
+  int64_t page_ = -1;  // whose entries a streamed matrix holds
   MatrixInfo info_;
 };
 

@@ -8,7 +8,7 @@
 #include <limits>
 #include <string>
 
-#include "text_file.h"
+#include "characters.h"
 
 namespace graft::text {
 namespace {
@@ -30,10 +30,29 @@ float Saturate(std::string_view number) {
   return number.starts_with('-') ? -magnitude : magnitude;
 }
 
+// Each run of digits as "9", and of letters as "a": "31 Jan 2024" gives "9 a 9".
+std::string ShapeOf(std::string_view text) {
+  std::string shape;
+  for (const char c : text) {
+    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    const char kind = letter ? 'a' : IsDigit(c) ? '9' : c;
+    if (!shape.ends_with(kind)) shape.push_back(kind);
+  }
+  return shape;
+}
+
 }  // namespace
 
-std::optional<float> ParseNumber(std::string_view text) {
+std::optional<float> ParseNumber(std::string_view text, char decimal_mark) {
+  if (decimal_mark != '.') {
+    if (text.find('.') != std::string_view::npos) return std::nullopt;
+    std::string pointed(text);
+    std::ranges::replace(pointed, decimal_mark, '.');
+    return ParseNumber(pointed);
+  }
   text = Trim(text);
+  if (EqualsIgnoringCase(text, "true")) return 1;
+  if (EqualsIgnoringCase(text, "false")) return 0;
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   float number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -41,20 +60,34 @@ std::optional<float> ParseNumber(std::string_view text) {
   return error == std::errc::result_out_of_range ? Saturate(text) : number;
 }
 
-bool SpellsMissing(std::string_view text) {
-  constexpr std::string_view kSpellings[] = {"",     "NA",   "N/A",  "NaN", "null",
-                                             "None", "#N/A", "<NA>", "?"};
-  return std::ranges::any_of(
-      kSpellings, [&](std::string_view word) { return EqualsIgnoringCase(Trim(text), word); });
-}
-
 bool IsFormattedNumber(std::string_view text) {
   constexpr std::string_view kMarks[] = {",", ".", " ", "'", "(", ")",      "%",     "$",
                                          "€", "£", "¥", "’", "−", "\u00A0", "\u202F"};
   std::string bare(text);
   for (const std::string_view mark : kMarks) boost::erase_all(bare, mark);
-  const std::optional<float> number = ParseNumber(bare);
-  return number && std::isfinite(*number);
+  if (bare.ends_with('-')) bare.pop_back();
+  return std::ranges::any_of(bare, IsDigit) && ParseNumber(bare);
+}
+
+bool MayBeThousands(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const size_t comma = text.find(',');
+  return comma >= 1 && comma <= 3 && text.size() == comma + 4 && text[0] != '0';
+}
+
+std::string_view UnitOf(std::string_view text) {
+  const size_t digits = text.find_last_of("0123456789") + 1;
+  return LooksLikeNumber(text.substr(0, digits)) ? Trim(text.substr(digits)) : "";
+}
+
+bool LooksLikeDate(std::string_view text) {
+  constexpr std::string_view kStarts[] = {"9-9-9", "9/9/9",  "9.9.9", "9 a 9",
+                                          "9-a-9", "a 9, 9", "9:9"};
+  const std::string shape = ShapeOf(text);
+  // A time may follow a date, but a number with more marks, as 1.234.567,5 is, is not one.
+  return std::ranges::any_of(kStarts, [&](std::string_view start) {
+    return shape == start || (shape.starts_with(start) && shape.find(':') != std::string::npos);
+  });
 }
 
 }  // namespace graft::text

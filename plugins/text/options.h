@@ -29,8 +29,8 @@ struct CsvOptions {
         .OneOf("auto,yes,no");
     declare(skip_rows, "skip_rows", "Lines to pass over at the top.").AtLeast(0);
     declare(missing, "missing",
-            "What else than an empty cell is missing, separated by commas. The word usual stands "
-            "for NA, null, ? and the like.");
+            "The spellings of a missing cell besides the empty one, separated by commas: usual "
+            "stands for NA, null, ? and the like, and none for no others.");
     declare(comment, "comment", "Lines that start with this are passed over.");
   }
 };

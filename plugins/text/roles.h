@@ -1,3 +1,4 @@
+// What a column's role allows it to hold.
 #pragma once
 
 #include <string_view>
@@ -5,6 +6,23 @@
 #include "graft/dmatrix.h"
 
 namespace graft::text {
+
+constexpr bool IsFeature(Role role) {
+  return role == Role::kFeature || role == Role::kNumber || role == Role::kCategory;
+}
+constexpr bool IsLabel(Role role) { return role == Role::kLabel || role == Role::kClass; }
+constexpr bool IsBound(Role role) { return role == Role::kLowerBound || role == Role::kUpperBound; }
+
+// Whether its cells are words, whatever they look like.
+constexpr bool IsText(Role role) {
+  return role == Role::kCategory || role == Role::kClass || role == Role::kQuery;
+}
+// Whether its cells say if they are numbers or words.
+constexpr bool IsUndecided(Role role) { return role == Role::kFeature || role == Role::kLabel; }
+constexpr bool MayBeMissing(Role role) { return IsFeature(role) || IsBound(role); }
+constexpr bool MustBeFinite(Role role) {
+  return role == Role::kWeight || role == Role::kBaseMargin;
+}
 
 // What a message calls a cell of a column that has this role.
 constexpr std::string_view Noun(Role role) {

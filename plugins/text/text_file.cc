@@ -1,84 +1,87 @@
 #include "text_file.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <boost/locale/utf.hpp>
-#include <cerrno>
-#include <cstdio>
-#include <filesystem>
-#include <memory>
-#include <system_error>
 
 namespace graft::text {
 namespace {
 
 constexpr size_t kAbsent = std::string_view::npos;
-
-std::string ReadBytes(const std::string& path) {
-  const auto check = [&](bool succeeded) {
-    if (succeeded) return;
-    const std::string cause = std::generic_category().message(errno);
-    throw Error(fmt::format("{}: cannot read the file: {}", path, cause));
-  };
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "re"), close);
-  check(file != nullptr);
-
-  std::error_code unsized;  // as a pipe is
-  const uintmax_t size = std::filesystem::file_size(path, unsized);
-  std::string bytes;
-  for (size_t step = unsized ? 1 << 16 : size + 1; std::feof(file.get()) == 0; step *= 2) {
-    const size_t held = bytes.size();
-    bytes.resize(held + step);
-    bytes.resize(held + std::fread(&bytes[held], 1, step, file.get()));
-    check(std::ferror(file.get()) == 0);
-  }
-  return bytes;
-}
+constexpr int64_t kBlockBytes = 64 << 10;
 
 }  // namespace
 
-TextFile::TextFile(std::string path) : path_(std::move(path)), bytes_(ReadBytes(path_)) {
-  bytes_.push_back('\n');
-  std::string_view all = bytes_;
-  if (all.starts_with("\xFF\xFE") || all.starts_with("\xFE\xFF")) {
-    Fail(all.data(), "the file is UTF-16 (save it as UTF-8)");
+// The offset that follows the last character to pass the test, or else the extent's start.
+template <class Test>
+int64_t TextFile::AfterLast(Extent extent, const Test& test) const {
+  for (int64_t end = extent.end; end > extent.begin; end -= kBlockBytes) {
+    const std::string block = Read({std::max(extent.begin, end - kBlockBytes), end});
+    const auto found = std::find_if(block.rbegin(), block.rend(), test);
+    if (found != block.rend()) return end - (found - block.rbegin());
   }
-  if (const size_t zero = all.find('\0'); zero != kAbsent) {
-    Fail(&all[zero], "a zero byte: the file is not plain text (unpack it, or save it as UTF-8)");
-  }
-  if (all.starts_with("\xEF\xBB\xBF")) all.remove_prefix(3);
+  return extent.begin;
+}
 
-  const size_t first = all.find_first_not_of(" \t\r\n");
-  if (first == kAbsent) return;
-  text_ = all.substr(first, all.find('\n', all.find_last_not_of(" \t\r\n")) + 1 - first);
-  if (Trim(text_.substr(0, text_.find('\n'))).find('\r') != kAbsent) {
-    Fail(text_.data(), "lines end in CR alone (save the file with LF or CRLF line endings)");
+TextFile::TextFile(Context context, const MatrixRequest& request)
+    : name_(NameOf(request.path)), bytes_(OpenBytes(context, request)) {
+  const std::string top = Read({0, std::min(bytes_->size(), kBlockBytes)});
+  if (top.starts_with("\xFF\xFE") || top.starts_with("\xFE\xFF")) {
+    Report({0, "the file is UTF-16 (save it as UTF-8)"});
+  }
+  if (const size_t zero = top.find('\0'); zero != kAbsent) {
+    Report({static_cast<int64_t>(zero),
+            "a zero byte: the file is neither plain text nor gzip (unpack it, or save it as UTF-8 "
+            "text)"});
+  }
+  text_ = TrimEnd({top.starts_with("\xEF\xBB\xBF") ? 3 : 0, bytes_->size()});
+}
+
+std::string TextFile::Read(Extent extent) const {
+  std::string bytes(extent.end - extent.begin, '\0');
+  bytes_->Read(extent.begin, std::ssize(bytes), bytes.data());
+  return bytes;
+}
+
+Lines TextFile::ReadLines(Extent wanted, int64_t limit, std::string& buffer) const {
+  int64_t held = 0;
+  for (int64_t spare = 1 << 10;; spare *= 4) {
+    const int64_t size = std::min(wanted.end + spare, limit) - wanted.begin;
+    if (std::ssize(buffer) <= size) buffer.resize(size + 1);
+    bytes_->Read(wanted.begin + held, size - held, &buffer[held]);
+    held = size;
+    if (wanted.begin + size == limit) {
+      buffer[size] = '\n';
+      return {std::string_view(buffer.data(), size + 1), wanted.begin};
+    }
+    // A CR at the very end may be half of a CRLF.
+    const std::string_view text(buffer.data(), buffer[size - 1] == '\r' ? size - 1 : size);
+    const auto whole = static_cast<int64_t>(text.find_last_of("\r\n") + 1);
+    if (wanted.begin + whole >= wanted.end) return {text.substr(0, whole), wanted.begin};
   }
 }
 
-void TextFile::FailAt(const char* at, const std::string& message) const {
-  throw Error(fmt::format("{}:{}: {}", path_, 1 + std::count(bytes_.data(), at, '\n'), message));
+Extent TextFile::TrimEnd(Extent extent, std::string_view characters) const {
+  return {extent.begin, AfterLast(extent, [&](char c) { return characters.find(c) == kAbsent; })};
 }
 
-bool IsUtf8(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  for (const char* at = text.data(); at != text.data() + text.size();) {
-    const utf::code_point code = utf::utf_traits<char>::decode(at, text.data() + text.size());
-    if (code == utf::illegal || code == utf::incomplete) return false;
+Extent TextFile::LastLine(Extent extent) const {
+  return {AfterLast(extent, IsLineEnd), extent.end};
+}
+
+std::string TextFile::PlaceOf(int64_t offset) const {
+  int64_t line = 1;
+  char before = '\0';
+  for (int64_t begin = 0; begin < offset; begin += kBlockBytes) {
+    for (const char c : Read({begin, std::min(begin + kBlockBytes, offset)})) {
+      if (c == '\r' || (c == '\n' && before != '\r')) ++line;
+      before = c;
+    }
   }
-  return true;
+  return fmt::format("{}:{}", name_, line);
 }
 
-bool EqualsIgnoringCase(std::string_view a, std::string_view b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::equal(a, b, {}, lower, lower);
-}
-
-std::string Quote(std::string_view text) {
-  constexpr size_t kLongest = 60;
-  return fmt::format("{:?}{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
+void TextFile::Report(const Fault& fault) const {
+  RequireUnchanged();
+  throw Error(fmt::format("{}: {}", PlaceOf(fault.offset), fault.what()));
 }
 
 }  // namespace graft::text

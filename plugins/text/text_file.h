@@ -1,54 +1,83 @@
-// A text file in memory, and errors that point into it.
+// A file as lines of text, and errors that point into it. A line ends in LF, CRLF or CR.
 #pragma once
 
 #include <fmt/core.h>
 
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "graft/base.h"
+#include "byte_source.h"
+#include "characters.h"
 
 namespace graft::text {
+
+// Bytes of the file.
+struct Extent {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+// Whole lines in memory. The last has its line end, so a scan within a line needs no other bound.
+struct Lines {
+  std::string_view text;
+  int64_t offset = 0;
+
+  const char* begin() const { return text.data(); }
+  const char* end() const { return text.data() + text.size(); }
+  int64_t OffsetOf(const char* at) const { return offset + (at - begin()); }
+
+  // The start of the line after the one that holds `at`.
+  const char* NextLine(const char* at) const {
+    while (!IsLineEnd(*at)) ++at;
+    return at + (*at == '\r' && at + 1 != end() && at[1] == '\n' ? 2 : 1);
+  }
+};
+
+// An error at a byte of the file. Only one that is reported has its line counted, so parsers
+// carry no line numbers, and a parse that began in the wrong place fails cheaply.
+struct Fault : Error {
+  Fault(int64_t at, const std::string& message) : Error(message), offset(at) {}
+  int64_t offset;
+};
+
+template <class... Args>
+[[noreturn]] void Fail(int64_t offset, fmt::format_string<Args...> format, Args&&... args) {
+  throw Fault(offset, fmt::format(format, std::forward<Args>(args)...));
+}
 
 class TextFile {
  public:
   // Throws if the file cannot be read, or is not plain text.
-  explicit TextFile(std::string path);
-  TextFile(const TextFile&) = delete;
-  TextFile& operator=(const TextFile&) = delete;
+  TextFile(Context context, const MatrixRequest& request);
 
-  // Without a byte-order mark, or blank lines at either end. Unless empty, it ends in a newline, so
-  // a scan within a line needs no other bound.
-  std::string_view text() const { return text_; }
-  const std::string& path() const { return path_; }
+  const std::string& name() const { return name_; }
+  // All but a byte-order mark, and white space at the end.
+  Extent text() const { return text_; }
 
-  // `at` points into text(). Lines are counted only here, so parsers need not carry them.
-  template <class... Args>
-  [[noreturn]] void Fail(const char* at, fmt::format_string<Args...> format, Args&&... args) const {
-    FailAt(at, fmt::format(format, std::forward<Args>(args)...));
-  }
+  // From the start of `wanted`, to the end of a line at or past the end of it. `limit` ends a line.
+  Lines ReadLines(Extent wanted, int64_t limit, std::string& buffer) const;
+
+  // Without any of these characters at its end.
+  Extent TrimEnd(Extent extent, std::string_view characters = " \r\n") const;
+  Extent LastLine(Extent extent) const;
+
+  void RequireUnchanged() const { bytes_->RequireUnchanged(); }
+
+  // As "data.csv:41".
+  std::string PlaceOf(int64_t offset) const;
+  [[noreturn]] void Report(const Fault& fault) const;
 
  private:
-  [[noreturn]] void FailAt(const char* at, const std::string& message) const;
+  std::string Read(Extent extent) const;
+  template <class Test>
+  int64_t AfterLast(Extent extent, const Test& test) const;
 
-  std::string path_;
-  std::string bytes_;
-  std::string_view text_;
+  std::string name_;
+  std::unique_ptr<ByteSource> bytes_;
+  Extent text_;
 };
-
-constexpr bool IsSpace(char c) { return c == ' ' || c == '\t' || c == '\r'; }
-
-constexpr std::string_view Trim(std::string_view text) {
-  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-bool IsUtf8(std::string_view text);
-bool EqualsIgnoringCase(std::string_view a, std::string_view b);
-
-// For a message: in quotes, escaped, and cut short if long.
-std::string Quote(std::string_view text);
 
 }  // namespace graft::text

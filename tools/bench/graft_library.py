@@ -2,6 +2,7 @@
 
 import ctypes
 import weakref
+from collections.abc import Callable
 from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from workloads import Workload
 
 _HOST = -1
 _Report = ctypes.CFUNCTYPE(None, c_char_p, c_double)
+_Take = ctypes.CFUNCTYPE(None, POINTER(ctypes.c_float), c_int64, c_int64)
 
 
 class _Table(ctypes.Structure):
@@ -69,12 +71,19 @@ def _load(build: Path) -> ctypes.CDLL:
         ),
         "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, c_bool, POINTER(c_int64)]),
         "predict": (c_char_p, [c_void_p, table, c_void_p]),
+        "read": (c_char_p, [c_char_p, c_int, _Take]),
         "free": (None, [c_void_p]),
     }
     for name, signature in signatures.items():
         function = getattr(library, f"graft_bench_{name}")
         function.restype, function.argtypes = signature
     return library
+
+
+def read_csv(file: Path, machine: Machine, take: Callable[[np.ndarray], None]) -> None:
+    """The cells are valid only within `take`."""
+    lend = _Take(lambda cells, *shape: take(np.ctypeslib.as_array(cells, shape)))
+    _raise_if_failed(_load(machine.build).graft_bench_read(bytes(file), machine.threads, lend))
 
 
 class Model:

@@ -109,6 +109,16 @@ const char* graft_bench_predict(const BenchModel* self, const BenchTable* table,
   });
 }
 
+// Reads a CSV file, and lends `take` its cells, row by row.
+const char* graft_bench_read(const char* path, int threads,
+                             void (*take)(const float* cells, int64_t rows, int64_t columns)) {
+  return Attempt([&] {
+    const graft::Dataset data = graft::Dataset::Read({.path = path}, {}, {}, {.threads = threads});
+    const graft::View<const float> cells = data.matrix()->ReadPage(0).values;
+    take(cells.data(), cells.rows(), cells.columns());
+  });
+}
+
 void graft_bench_free(BenchModel* self) { delete self; }
 
 }  // extern "C"

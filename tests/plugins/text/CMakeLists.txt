@@ -1,1 +1,3 @@
-graft_add_test(text SOURCES csv_roles_test.cc csv_syntax_test.cc libsvm_test.cc)
+find_package(ZLIB REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+graft_add_test(text SOURCES ${sources} LIBRARIES ZLIB::ZLIB)

@@ -27,10 +27,28 @@ TEST_F(CsvRoles, TakesTheUsualSpellingsAsMissingAmongNumbers) {
   }
 }
 
-TEST_F(CsvRoles, TakesOnlyTheEmptyCellAsMissingAmongStrings) {
-  const auto matrix = Read("x,n\nNone,1\nNA,2\n,3\nStone,4\n");
-  EXPECT_THAT(matrix->Info().columns[0].categories, ElementsAre("NA", "None", "Stone"));
-  EXPECT_EQ(Cells(matrix), (Table{{1, 1}, {0, 2}, {kMissing, 3}, {2, 4}}));
+TEST_F(CsvRoles, TakesFewerSpellingsAsMissingAmongStrings) {
+  const std::string text = "x\nNone\nNA\n\"\"\nStone\n?\n";
+  const auto matrix = Read(text);
+  EXPECT_THAT(matrix->Info().columns[0].categories, ElementsAre("None", "Stone"));
+  EXPECT_EQ(Cells(matrix), (Table{{0}, {kMissing}, {kMissing}, {1}, {kMissing}}));
+  parameters = {{"missing", "none"}};
+  EXPECT_EQ(Cells(Read(text)), (Table{{2}, {1}, {kMissing}, {3}, {0}}));
+}
+
+TEST_F(CsvRoles, TakesAnyWordOrNumberAsMissingWhenToldTo) {
+  const std::string text = "x\n1\nunknown\n-1.0\nNA\n2\n";
+  EXPECT_THAT(Failure(text), HasSubstr("pass missing=usual,unknown"));
+  parameters = {{"missing", "usual,unknown,-1"}};
+  EXPECT_EQ(Cells(Read(text)), (Table{{1}, {kMissing}, {kMissing}, {kMissing}, {2}}));
+}
+
+TEST_F(CsvRoles, FindsAStrayWordWhereverItLies) {
+  for (const int stray : {2, 900, 70'000}) {
+    std::string text = "n,x\n";
+    for (int line = 2; line <= 70'000; ++line) text += line == stray ? "1,oops\n" : "1,2.5\n";
+    EXPECT_THAT(Failure(text), HasSubstr("data.csv:" + std::to_string(stray) + ": column \"x\""));
+  }
 }
 
 TEST_F(CsvRoles, RefusesAStrayWordAmongNumbers) {
@@ -42,8 +60,9 @@ TEST_F(CsvRoles, RefusesAStrayWordAmongNumbers) {
 }
 
 TEST_F(CsvRoles, RefusesFormattedNumbers) {
-  for (const std::string cell : {"\"1,5\"", "\"1,234.50\"", "$12", "12 %", "(40)", "−3"}) {
-    EXPECT_THAT(Failure("x\n" + cell + "\n" + cell + "\n7\n"), HasSubstr("write numbers plainly"));
+  for (const std::string cell : {"\"1,234\"", "\"1,234.50\"", "$12", "12 %", "(40)", "−3"}) {
+    EXPECT_THAT(Failure("x\n" + cell + "\n" + cell + "\n7\n"), HasSubstr("write numbers plainly"))
+        << cell;
   }
 }
 
@@ -54,12 +73,25 @@ TEST_F(CsvRoles, KeepsAFewNumbersAmongWordsAsCategories) {
 }
 
 TEST_F(CsvRoles, WarnsOfANewCategoryInNearlyEveryRow) {
-  std::string text = "day\n";
-  for (int year = 1900; year < 2000; ++year) text += std::to_string(year) + "-01-01\n";
-  Read(text, {{"day", Role::kCategory}});
+  std::string text = "id\n";
+  for (int row = 0; row < 100; ++row) text += "user" + std::to_string(row) + "\n";
+  Read(text, {{"id", Role::kCategory}});
   EXPECT_THAT(log, IsEmpty());
   Read(text);
-  EXPECT_THAT(log, HasSubstr("column \"day\" is read as 100 categories"));
+  EXPECT_THAT(log, AllOf(HasSubstr("column \"id\" is read as 100 categories in only 100 rows"),
+                         HasSubstr("--ignore id")));
+
+  for (int row = 100; row < 70'000; ++row) text += "user" + std::to_string(row) + "\n";
+  EXPECT_THAT(Failure(text), AllOf(HasSubstr("over 65535 different"), HasSubstr("--ignore id")));
+}
+
+TEST_F(CsvRoles, WarnsOfDatesHoweverFewTheyAre) {
+  for (const char* date : {"2024-01-31", "31/01/2024", "31.01.2024", "31 Jan 2024", "09:30",
+                           "\"Jan 31, 2024\"", "2024-01-31T09:30:00Z"}) {
+    log.clear();
+    Read(std::string("day,x\n") + date + ",1\n");
+    EXPECT_THAT(log, HasSubstr("\"day\" is read as 1 categories that look like dates")) << date;
+  }
 }
 
 TEST_F(CsvRoles, FollowsTheRolesThatItIsGiven) {
@@ -68,7 +100,8 @@ TEST_F(CsvRoles, FollowsTheRolesThatItIsGiven) {
   EXPECT_THAT(matrix->Info().columns, ElementsAre(Column{"zip", true, {"10", "9"}}, Column{"n"}));
   EXPECT_EQ(Cells(matrix), (Table{{1, kMissing}, {0, 5}}));
   EXPECT_THAT(Failure("n\nash\nelm\n", {{"n", Role::kNumber}}),
-              HasSubstr("data.csv:2: column \"n\": \"ash\" is not a number (fix the cell)"));
+              HasSubstr("data.csv:2: column \"n\": \"ash\" is not a number (fix the cell, or pass "
+                        "missing=usual,ash)"));
 }
 
 TEST_F(CsvRoles, GivesLabelsInTheOrderAskedAndWeights) {
@@ -136,7 +169,8 @@ TEST_F(CsvRoles, NamesTheLineOfBoundsThatMakeNoInterval) {
   for (int row = 0; row < 50'000; ++row) text += "1,2\n";
   EXPECT_THAT(Failure(text + "\n5,4\n", bounds),
               HasSubstr(":50004: columns \"a\" and \"b\": the lower bound 5 is above"));
-  EXPECT_THAT(Failure("a,b\n1,2\n,\n", bounds), HasSubstr(":3: columns \"a\" and \"b\": both"));
+  EXPECT_THAT(Failure("a,b,x\n1,2,3\n,,4\n", bounds),
+              HasSubstr(":3: columns \"a\" and \"b\": both"));
   EXPECT_THAT(Failure("a,b\n1,2+\n", bounds),
               HasSubstr(":2: column \"b\": \"2+\" is not a number"));
   EXPECT_THAT(Failure("a,b\n1,2\n", {bounds[0]}), HasSubstr("give both"));
@@ -145,8 +179,15 @@ TEST_F(CsvRoles, NamesTheLineOfBoundsThatMakeNoInterval) {
 TEST_F(CsvRoles, NamesAColumnThatTheHeaderLacks) {
   EXPECT_THAT(Failure("age,pay\n", {{"income", Role::kLabel}}),
               HasSubstr("no column is named \"income\" (the header has \"age\", \"pay\")"));
-  EXPECT_THAT(Failure("age,pay\n", {{"Pay", Role::kLabel}}), HasSubstr("did you mean \"pay\"?"));
   EXPECT_TRUE(Read("age\n1\n", {{"income", Role::kLabel, true}})->Info().labels.empty());
+}
+
+TEST_F(CsvRoles, FindsAColumnInAnotherLetterCaseIfOnlyOneFits) {
+  EXPECT_EQ(Cells(Read("x,Pay\n1,2\n", {{"PAY", Role::kLabel}})->Info().labels), Table{{2}});
+  EXPECT_EQ(Cells(Read("pay,Pay\n1,2\n", {{"Pay", Role::kLabel}})->Info().labels), Table{{2}});
+  EXPECT_THAT(Failure("pay,Pay\n1,2\n", {{"PAY", Role::kLabel}}), HasSubstr("spell it exactly"));
+  EXPECT_THAT(Names(Read("AGE\n1\n", {{"age", Role::kNumber}}, Role::kIgnored)),
+              ElementsAre("age"));
 }
 
 TEST_F(CsvRoles, RefusesUsesThatConflict) {

@@ -32,10 +32,28 @@ TEST_F(CsvSyntax, ReadsOneTableHoweverItIsSaved) {
            "\n\na,b\n\n1,x\n \r\n2,y\n\n\n",
            "\"a\",\"b\"\r\n\"1\",\"x\"\r\n\"2\",\"y\"",
            " a , b\n1, x \n 2\t, \"y\" \n",
+           "a,b\r1,x\r2,y\r",
+           "a;b\n1;x\n2;y\n",
+           "a\tb\n1\tx\n 2 \ty\n",
+           "a | b\n1 | x\n2 | y\n",
+           "sep=;\r\na;b\r\n1;x\r\n2;y\r\n",
+           "a;b\n1,0;x\n2,00;y\n",
+           "a,b\n\"1,0\",x\n\"2,0\",y\n",
+           "a,b\nTRUE,x\n2,y\n",
+           ",,\na,b,\n1,x,\n,,\n2,y,\n,,\n",
+           "a,b\n1,x,\n2,y,\n",
+           "a,b,\n1,x\n2,y\n",
+           "Sales in May\na,b\n1,x\n2,y\n",
+           "Sales, in May;\nAll shops;\n;\na;b\n1;x\n2;y\n",
+           "# made on 2024-05-01\n\na,b\n1,x\n2,y\n",
+           ",a,b\n0,1,x\n1,2,y\n",                              // pandas
+           "\"\",\"a\",\"b\"\n\"1\",1,\"x\"\n\"2\",2,\"y\"\n",  // R's write.csv
+           "\"a\"\t\"b\"\n\"1\"\t1\t\"x\"\n\"2\"\t2\t\"y\"\n",  // R's write.table
        }) {
+    SCOPED_TRACE(text);
     const auto matrix = Read(text);
     EXPECT_THAT(matrix->Info().columns, ElementsAre(Column{"a"}, Column{"b", true, {"x", "y"}}));
-    EXPECT_EQ(Cells(matrix), (Table{{1, 0}, {2, 1}})) << text;
+    EXPECT_EQ(Cells(matrix), (Table{{1, 0}, {2, 1}}));
   }
 }
 
@@ -70,6 +88,8 @@ TEST_F(CsvSyntax, ReadsNumbersStraightToTheNearestFloat) {
       {"0.70000005", std::nextafter(0.7F, 1.0F)},
       {"1.00000005960464477539062501", std::nextafter(1.0F, 2.0F)},
       {"+5", 5},
+      {"True", 1},
+      {"FALSE", 0},
       {"-.5", -0.5F},
       {"007.", 7},
       {"1E+3", 1000},
@@ -95,23 +115,20 @@ TEST_F(CsvSyntax, ReadsNumbersStraightToTheNearestFloat) {
 
 TEST_F(CsvSyntax, NamesTheLineAndTheFault) {
   const std::pair<std::string, const char*> cases[] = {
-      {"a,b\n\"x\ny\",2\n\n300\n", "data.csv:5: the row has 1 cell(s), but the header has 2"},
+      {"a,b\n\"x\ny\",2\n\n300\n", "data.csv:5: the row has 1 cell(s), but those above have 2"},
       {"a,b\n1,2,3\n", "data.csv:2: the row has 3 cell(s)"},
-      {"Sales in May\na,b\n1,2\n", "the header must be the first line"},
+      {"a,b\r\n1,2\r\n3,4\r\n5,6,7\r\n8,9\r\n", "data.csv:4: the row has 3 cell(s)"},
+      {"a,b\r1,2\r3,4\r5\r", "data.csv:4: the row has 1 cell(s)"},
+      {"a,b\n1,2\n3,4\na,b\n5,6\n",
+       "data.csv:4: column \"a\": \"a\" is not a number (remove the row"},
       {"a,b\n1,\"x\n2,y\n", "data.csv:2: a quote opens here and never closes"},
       {"a,b\n1,\"x\n2,\"y\"\n", "data.csv:2: a quote opens here and does not close"},
-      {"a;b\n1,5;2\n", "data.csv:1: the columns are separated by semicolons"},
-      {"\"a,c\";\"b\"\n1;2\n", "separated by semicolons"},
-      {"a\tb\n1\t2\n", "separated by tabs"},
-      {"a|b\n1|2\n", "separated by bars"},
-      {"a,b\r1,2\r", "CR alone"},
       {"a,b,a\n1,2,3\n", "columns 1 and 3 are both named \"a\""},
-      {",a\n0,1\n", "column 1 has no name"},
-      {"1.5,2\n3,4\n", "add a header"},
+      {"a,,c\n0,1,2\n", "data.csv:2: column 2 has no name"},
       {"", "data.csv: the file is empty"},
       {"\xEF\xBB\xBF\r\n", "the file is empty"},
       {"\xFF\xFEx\0\n\0"s, "UTF-16"},
-      {"\x1F\x8B\x08\0"s, "not plain text"},
+      {"PK\x03\x04\0"s, "neither plain text nor gzip"},
       {"gr\xF6sse\n1\n", "data.csv:1: the name \"gr"},
       {"a\nx\nK\xF6ln\n", "is not UTF-8"},
   };

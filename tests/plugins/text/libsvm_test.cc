@@ -44,7 +44,8 @@ TEST_F(Libsvm, NamesTheLineAndTheFault) {
       {"1 1.5:3", "\"1.5:3\" is not of the form"},
       {"1 3:", "the value in \"3:\" is not a number"},
       {"1 3:1,5", "the value in \"3:1,5\" is not a number"},
-      {"3:1 4:1", "the label \"3:1\" is not a finite number"},
+      {"3:1 4:1", "the line has a weight after its label, though those above have none"},
+      {"1:-2 4:1", "the weight in \"1:-2\" is not a finite number of 0 or more"},
       {"nan 4:1", "the label \"nan\""},
   };
   for (const auto& [line, message] : cases) {
@@ -69,6 +70,24 @@ TEST_F(Libsvm, TakesAnyQueryIdsInAnyOrderButOnEveryLine) {
               ElementsAre(0, 1, 0));
   EXPECT_TRUE(Read("1 0:1")->Info().queries.empty());
   EXPECT_THAT(Failure("1 qid:1 0:1\n\n0\n1 qid:1"), HasSubstr("data.svm:3: the line has no qid"));
+}
+
+TEST_F(Libsvm, ReadsAWeightAfterEachLabel) {
+  const auto matrix = Read("1:0.5 qid:4 0:7\n-1:2 qid:4\n");
+  EXPECT_THAT(Items(matrix->Info().labels), ElementsAre(1, -1));
+  EXPECT_THAT(Items(matrix->Info().weights), ElementsAre(0.5, 2));
+  EXPECT_EQ(Cells(matrix), (Table{{7}, {kMissing}}));
+  EXPECT_EQ(log, "");
+  Read("1:0.5 2:1\n3:2\n");
+  EXPECT_THAT(log, HasSubstr("put a label, such as 0, before them"));
+}
+
+TEST_F(Libsvm, NeverGuessesTheBaseOfItsIndices) {
+  EXPECT_EQ(Cells(Read("0 3:7")), (Table{{kMissing, kMissing, kMissing, 7}}));
+  parameters = {{"index_base", "1"}};
+  EXPECT_EQ(Cells(Read("0 1:5 3:7")), (Table{{5, kMissing, 7}}));
+  EXPECT_EQ(Cells(Read("0 3:7")), (Table{{kMissing, kMissing, 7}}));
+  EXPECT_THAT(Failure("0 0:7"), HasSubstr("pass index_base=0"));
 }
 
 TEST_F(Libsvm, IgnoresUsesExceptThoseThatItCannotSupply) {

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "graft/page_view.h"
 #include "graft/runtime.h"
 #include "support/files.h"
 
@@ -31,8 +32,28 @@ inline Table Cells(View<const float> view) {
   return table;
 }
 
-inline Table Cells(const std::unique_ptr<DMatrix>& dense) {
-  return Cells(dense->ReadPage(0).values);
+// Of every page. An absent entry is missing.
+inline Table Cells(const std::unique_ptr<DMatrix>& matrix) {
+  Table table;
+  for (int64_t index = 0; index < matrix->Info().pages; ++index) {
+    const Page raw = matrix->ReadPage(index);
+    EXPECT_EQ(raw.first_row, std::ssize(table));
+    const PageView page(raw);
+    for (int64_t row = 0; row < page.rows(); ++row) {
+      std::vector<float>& cells = table.emplace_back();
+      for (int64_t column = 0; column < std::ssize(matrix->Info().columns); ++column) {
+        cells.push_back(std::isnan(page.At(row, column)) ? kMissing : page.At(row, column));
+      }
+    }
+  }
+  EXPECT_EQ(matrix->Info().rows, std::ssize(table));
+  return table;
+}
+
+inline std::vector<std::string> Names(const std::unique_ptr<DMatrix>& matrix) {
+  std::vector<std::string> names;
+  for (const Column& column : matrix->Info().columns) names.push_back(column.name);
+  return names;
 }
 
 template <class T>
@@ -42,25 +63,28 @@ std::vector<T> Items(View<const T> view) {
 
 class ReaderTest : public testing::Test {
  protected:
-  explicit ReaderTest(std::string extension = ".csv") : extension_(std::move(extension)) {
+  explicit ReaderTest(std::string ending = ".csv") : extension(std::move(ending)) {
     host.log = [this](LogLevel, std::string_view message) { log += message; };
   }
 
   std::unique_ptr<DMatrix> ReadPath(const std::string& path, std::vector<ColumnUse> uses = {},
                                     Role others = Role::kFeature) const {
-    return Runtime("", host).MakeMatrix(extension_, {nullptr, path, std::move(uses), others});
+    const MatrixRequest request{
+        .path = path, .uses = std::move(uses), .other_role = others, .paging = paging};
+    return Runtime("", host).MakeMatrix(extension, request, parameters);
   }
 
   // The file is named data.csv or data.svm.
   std::unique_ptr<DMatrix> Read(std::string_view text, std::vector<ColumnUse> uses = {},
                                 Role others = Role::kFeature) const {
-    return ReadPath(folder.Write("data" + extension_, text), std::move(uses), others);
+    return ReadPath(folder.Write("data" + extension, text), std::move(uses), others);
   }
 
   // The message with which reading fails.
-  std::string Failure(std::string_view text, std::vector<ColumnUse> uses = {}) const {
+  std::string Failure(std::string_view text, std::vector<ColumnUse> uses = {},
+                      Role others = Role::kFeature) const {
     try {
-      Read(text, std::move(uses));
+      Read(text, std::move(uses), others);
     } catch (const Error& error) {
       return error.what();
     }
@@ -70,9 +94,9 @@ class ReaderTest : public testing::Test {
   TempDirectory folder;
   Host host;
   std::string log;
-
- private:
-  std::string extension_;
+  std::string extension;
+  Parameters parameters;
+  Paging paging;
 };
 
 }  // namespace graft::test
