@@ -8,6 +8,7 @@
 
 #include "notation.h"
 #include "numbers.h"
+#include "roles.h"
 
 namespace graft::text {
 namespace {
@@ -165,6 +166,14 @@ Extent WithoutFooter(const TextFile& file, const CsvLayout& layout, const std::s
        Quote(word));
 }
 
+// A spreadsheet saves a blank row as pandas saves one of missing values. With no label it is of no
+// use, but predictions must line up with their rows.
+bool KeepsBareRows(const CsvOptions& options, std::span<const ColumnUse> uses) {
+  if (options.empty_rows != "auto") return options.empty_rows == "keep";
+  return std::ranges::none_of(uses, IsLabel, &ColumnUse::role) &&
+         std::ranges::none_of(uses, IsBound, &ColumnUse::role);
+}
+
 }  // namespace
 
 CsvLayout FindLayout(Context context, const TextFile& file, const CsvOptions& options,
@@ -185,6 +194,8 @@ CsvLayout FindLayout(Context context, const TextFile& file, const CsvOptions& op
   const int64_t width = layout.dialect.width = std::ssize(layout.names);
   const int64_t end = file.text().end;
   layout.body = {std::min(layout.has_header ? records[0].extent.end : layout.top, end), end};
+  if (!layout.has_header && titles == 0 && width > 1) layout.body.begin = sample.begin;
+  layout.dialect.keeps_bare_rows = KeepsBareRows(options, uses);
   layout.body = WithoutFooter(file, layout, options.footer);
 
   const auto in_body = [&](const Record& record) {

@@ -64,6 +64,14 @@ void CsvMatrix::Read(const Options& options, const MatrixRequest& request) {
     }
   }
   Describe();
+
+  if (bare_rows_ == 0 || options.empty_rows != "auto") return;
+  const auto rows = fmt::format("{}: {} row(s) of separators alone", file_->name(), bare_rows_);
+  if (source.layout.dialect.keeps_bare_rows) {
+    context_.Warn(rows + " are read as missing cells (pass empty_rows=skip or empty_rows=keep)");
+  } else {
+    context_.Info(rows + " are passed over");
+  }
 }
 
 void CsvMatrix::Scan(bool others_ignored) {
@@ -171,10 +179,6 @@ void CsvMatrix::Describe() {
       info_.classes = std::move(words);
     }
     if (const auto doubt = DoubtCategories(field)) context_.Warn(file_->name() + ": " + *doubt);
-  }
-  if (bare_rows_ > 0) {
-    context_.Info(fmt::format("{}: {} row(s) of separators alone are passed over", file_->name(),
-                              bare_rows_));
   }
   Rank(blocks_[kFeatures]);
   Rank(blocks_[kLabels]);

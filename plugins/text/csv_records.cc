@@ -15,14 +15,23 @@ bool RecordReader::FindRecord() {
   for (; at_ < stop_; EndRecord()) {
     record_ = at_;
     if (!comment.empty() && std::string_view(at_, lines_.end()).starts_with(comment)) continue;
-    bool separated = false;
+    int64_t cells = 1;
     const char* content = at_;
-    for (; IsPadding(*content) || *content == separator_; ++content) {
-      separated |= !IsPadding(*content);
+    for (;; ++content) {
+      if (IsPadding(*content)) continue;
+      if (content[0] == '"' && content[1] == '"' && content[2] != '"') {
+        ++content;
+      } else if (*content == separator_) {
+        ++cells;
+      } else {
+        break;
+      }
     }
     // With only one column, a blank line is a row whose cell is empty.
     if (!IsLineEnd(*content) || dialect_.width == 1) return true;
-    if (separated) ++bare_rows_;
+    const bool kept = dialect_.keeps_bare_rows && cells == dialect_.width;
+    if (dialect_.keeps_bare_rows ? kept : cells > 1) ++bare_rows_;
+    if (kept) return true;
   }
   return false;
 }

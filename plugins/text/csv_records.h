@@ -15,7 +15,8 @@ namespace graft::text {
 struct Dialect {
   char separator = ',';  // a space stands for any run of them
   std::string comment = {};
-  int64_t width = 0;  // the cells in a record; 0 while that is unknown
+  int64_t width = 0;             // the cells in a record; 0 while that is unknown
+  bool keeps_bare_rows = false;  // whether separators alone make a record, if it has that width
 };
 
 struct Cell {
@@ -29,7 +30,7 @@ class RecordReader {
  public:
   RecordReader(const Dialect& dialect, const Piece& piece);
 
-  // Passes over comments and empty rows, and says whether a record of the piece follows.
+  // Passes over comments and blank lines, and says whether a record of the piece follows.
   bool FindRecord();
 
   // The cell is valid until another is taken.
@@ -67,7 +68,7 @@ class RecordReader {
 
   int64_t offset() const { return lines_.OffsetOf(at_); }
   int64_t record_offset() const { return lines_.OffsetOf(record_); }
-  // The rows of separators alone that it has passed over.
+  // The rows of separators alone that it has kept, or if the dialect keeps none, passed over.
   int64_t bare_rows() const { return bare_rows_; }
 
  private:

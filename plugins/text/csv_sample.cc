@@ -133,11 +133,14 @@ Sample TakeSample(const TextFile& file, const CsvOptions& options) {
   std::optional<char> separator = GivenSeparator(options.separator);
   Extent text = SkipLines(file, file.text(), options.skip_rows);
   std::string buffer;
+  std::optional<int64_t> begin;
   while (text.begin < text.end) {
     Piece top = ReadTop(file, text, buffer);
     if (const std::optional<char> stated = TakeSeparatorLine(top); !separator) separator = stated;
     Sample sample = separator ? Split(top, {*separator, options.comment})
                               : SplitByBestSeparator(top, options.comment);
+    if (!begin) begin = top.lines.OffsetOf(top.start);
+    sample.begin = *begin;
     if (!sample.records.empty()) return sample;
     if (sample.fault) throw Fault(*sample.fault);
     text.begin = top.lines.OffsetOf(top.stop);  // It was all comments.

@@ -26,6 +26,7 @@ struct Sample {
   Dialect dialect;
   std::vector<Record> records = {};
   std::optional<Fault> fault = {};  // what cut the records short, if anything
+  int64_t begin = 0;                // of the lines, which may start with some that hold no record
 };
 
 // Settles the separator. Gives at least one record, from below `skip_rows` and a "sep=" line.

@@ -13,6 +13,7 @@ struct CsvOptions {
   std::string decimal = "auto";
   std::string header = "auto";
   std::string footer = "auto";
+  std::string empty_rows = "auto";
   int64_t skip_rows = 0;
   std::string missing = "usual";
   std::string comment;
@@ -27,6 +28,10 @@ struct CsvOptions {
         .OneOf("auto,yes,no");
     declare(footer, "footer", "Whether the last line is to be left out, as a row of totals is.")
         .OneOf("auto,yes,no");
+    declare(empty_rows, "empty_rows",
+            "Whether a row of separators alone is passed over, or kept as a row of missing cells. "
+            "By default it is kept unless labels are read.")
+        .OneOf("auto,skip,keep");
     declare(skip_rows, "skip_rows", "Lines to pass over at the top.").AtLeast(0);
     declare(missing, "missing",
             "The spellings of a missing cell besides the empty one, separated by commas: usual "

@@ -68,9 +68,21 @@ TEST_F(CsvLayout, PassesOverCommentsWhenToldTo) {
 }
 
 TEST_F(CsvLayout, SaysWhatItLeavesOut) {
-  Read("Sales\n\n,a,b\n0,1,2\n,,\n1,3,4\n");
+  Read("Sales\n\n,a,b\n0,1,2\n,,\n1,3,4\n", {{"b", Role::kLabel}});
   EXPECT_THAT(log, AllOf(HasSubstr("data.csv:3: this is the header"),
                          HasSubstr("column 1 has no name"), HasSubstr("1 row(s) of separators")));
+}
+
+TEST_F(CsvLayout, KeepsARowOfSeparatorsOnlyWhereItNeedsNoLabel) {
+  const std::string text = ",\nx,y\n,\n1,2\n\n\"\",\"\"\n,,,\n3,4\n , \n";
+  const Table kept = {
+      {kMissing, kMissing}, {1, 2}, {kMissing, kMissing}, {3, 4}, {kMissing, kMissing}};
+  EXPECT_EQ(Cells(Read(text)), kept);
+  EXPECT_THAT(log, AllOf(HasSubstr("3 row(s) of separators"), HasSubstr("empty_rows=skip")));
+  EXPECT_EQ(Cells(Read(text.substr(6))), kept);
+  EXPECT_EQ(Cells(Read(text, {{"y", Role::kLabel}})), (Table{{1}, {3}}));
+  parameters = {{"empty_rows", "skip"}};
+  EXPECT_EQ(Cells(Read(text)), (Table{{1, 2}, {3, 4}}));
 }
 
 TEST_F(CsvLayout, FindsAHeaderOfWordsAboveWordsByTheLabel) {

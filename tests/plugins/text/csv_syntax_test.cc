@@ -40,7 +40,7 @@ TEST_F(CsvSyntax, ReadsOneTableHoweverItIsSaved) {
            "a;b\n1,0;x\n2,00;y\n",
            "a,b\n\"1,0\",x\n\"2,0\",y\n",
            "a,b\nTRUE,x\n2,y\n",
-           ",,\na,b,\n1,x,\n,,\n2,y,\n,,\n",
+           ",,\na,b,\n1,x,\n2,y,\n",
            "a,b\n1,x,\n2,y,\n",
            "a,b,\n1,x\n2,y\n",
            "Sales in May\na,b\n1,x\n2,y\n",
