@@ -1,5 +1,6 @@
 find_package(TBB REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 add_library(graft_headers INTERFACE)
 set_target_properties(graft_headers PROPERTIES EXPORT_NAME headers)
@@ -11,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
 add_library(graft SHARED ${sources})
 add_library(Graft::graft ALIAS graft)
 target_include_directories(graft PRIVATE src)
-target_include_directories(graft SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+target_include_directories(graft SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})
 target_compile_definitions(graft PRIVATE BOOST_DLL_USE_STD_FS RAPIDJSON_HAS_STDSTRING)
 target_compile_options(graft PRIVATE -ffp-contract=off)
 target_link_libraries(graft

@@ -17,6 +17,7 @@ add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
 
 add_subdirectory(support)
+add_subdirectory(arrays)
 add_subdirectory(core)
 add_subdirectory(faults)
 add_subdirectory(host)

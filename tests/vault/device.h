@@ -52,6 +52,7 @@ class VaultDevice final : public Device {
       std::memcpy(Turn(to), source, bytes);
       return;
     }
+    stream_->bytes_to_host += bytes;
     if (fault_ == "crash") std::abort();
     const std::scoped_lock lock(mutex_);
     std::string& copy = queued_.emplace_back(to, std::string(source, bytes)).second;

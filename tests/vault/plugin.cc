@@ -5,6 +5,7 @@
 #include "tree/approx_updater.h"
 #include "tree/binning/binned_matrix.h"
 #include "tree/hist_updater.h"
+#include "vault/arrays.h"
 #include "vault/device.h"
 #include "vault/inside.h"
 
@@ -106,5 +107,6 @@ GRAFT_PLUGIN(plugin) {
       {.name = "grow_gpu_hist", .aliases = "hist,auto", .device = "vault"});
   plugin.Add<VaultUpdater<ApproxUpdater>>(
       {.name = "grow_gpu_approx", .aliases = "approx", .device = "vault"});
+  AddArrays(plugin);
   plugin.Add<VaultPredictor>({.name = "gpu_predictor", .aliases = "default", .device = "vault"});
 }

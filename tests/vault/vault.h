@@ -26,6 +26,8 @@ inline void* Turn(const void* pointer) {
 struct Stream {
   std::atomic<int64_t> copies = 0;
   std::atomic<int64_t> allocations = 0;  // of device memory, by the Device itself
+  std::atomic<int64_t> bytes_to_host = 0;
+  std::atomic<int64_t> awaited = 0;  // the times that a reader of arrays has waited for it
 };
 
 }  // namespace graft::vault

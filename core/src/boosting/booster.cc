@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "arrays/described_matrix.h"
 #include "boosting/base_margins.h"
 #include "boosting/blame.h"
 #include "boosting/dropout.h"
@@ -23,9 +24,11 @@
 namespace graft {
 namespace {
 
-Runtime Open(const Parameters& given, const Host& host) {
+Runtime Open(const Dataset& data, const Parameters& given, const Host& host) {
   const auto options = ReadOptions<PredictionOptions>(given);
-  return Runtime(options.device, options.Apply(host));
+  Runtime runtime(options.device, options.Apply(host));
+  RequireFieldsFrom(runtime.context().device(), "is in use", *data.matrix());
+  return runtime;
 }
 
 void KeepRounds(Model& model, int64_t rounds, std::vector<float> tree_weights) {
@@ -40,7 +43,7 @@ class Booster::State {
  public:
   State(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
         const Host& host)
-      : runtime_(Open(given, host)),
+      : runtime_(Open(data, given, host)),
         context_(runtime_.context()),
         options_(ReadOptions<TrainingOptions>(Inherit(given, start, runtime_, *host.registry))),
         data_(data, start, options_, runtime_),

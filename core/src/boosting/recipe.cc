@@ -9,6 +9,7 @@
 #include "boosting/base_margins.h"
 #include "boosting/classes.h"
 #include "boosting/updaters.h"
+#include "data/column_major.h"
 #include "fail.h"
 #include "parameters/names.h"
 #include "runtime/instance.h"
@@ -97,6 +98,16 @@ std::vector<Declared> DeclaredByUsed(const Recipe& recipe, const TrainingOptions
   return used;
 }
 
+// The data's feature weights become the parameter, so that the model records them.
+Parameters WithFeatureWeights(Parameters given, View<const float> weights) {
+  if (weights.empty()) return given;
+  if (std::ranges::count(given, "feature_weights", &Parameters::value_type::first) > 0) {
+    Fail("the data has feature_weights, and so have the parameters: give one of the two");
+  }
+  given.emplace_back("feature_weights", fmt::to_string(fmt::join(ToColumnMajor(weights), ",")));
+  return given;
+}
+
 Outputs FreshOutputs(const UsableRows& rows, const Component& objective, int32_t a_target,
                      int64_t num_class) {
   Outputs outputs =
@@ -150,7 +161,8 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
                   const std::optional<Model>& start, const Runtime& runtime, Registry& registry) {
   const MatrixInfo& info = training.whole().info();
   const std::vector<const Component*> known = registry.Components(runtime.kind());
-  const Parameters inherited = Inherit(given, start, runtime, registry);
+  const Parameters inherited =
+      Inherit(WithFeatureWeights(given, info.feature_weights), start, runtime, registry);
   const auto options = ReadOptions<TrainingOptions>(inherited);
   if (options.process_type == "update" && !start)
     Fail("process_type=update needs a model to revise");

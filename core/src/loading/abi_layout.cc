@@ -7,6 +7,7 @@
 #include <cstddef>
 
 #include "graft/abi.h"
+#include "graft/abi/arrays.h"
 #include "graft/abi/batches.h"
 #include "graft/abi/sink.h"
 
@@ -47,6 +48,11 @@ static_assert(LAYOUT(GraftColumnUse, name, role, optional) == Bytes(0, 8, 12, 16
 static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role, rows,
                      cuts, input, cache, memory_limit,
                      page_bytes) == Bytes(0, 8, 24, 32, 40, 48, 56, 104, 120, 128, 136, 144, 152));
+static_assert(LAYOUT(GraftForeignArray, data, shape, strides, element, big_endian, validity,
+                     first_bit, stream, has_sentinel, sentinel, codes,
+                     code_count) == Bytes(0, 8, 24, 40, 44, 48, 56, 64, 72, 80, 88, 96, 104));
+static_assert(LAYOUT(GraftArraysInput, size, task, copy, arrays, count, extent, result) ==
+              Bytes(0, 8, 12, 16, 24, 32, 40, 88));
 static_assert(LAYOUT(GraftRows, size, labels, weights, margins, link, bounds, groups, origins) ==
               Bytes(0, 8, 56, 104, 152, 160, 208, 256, 304));
 static_assert(LAYOUT(GraftBatches, size, self, reset, next, separate_queries, lasting) ==

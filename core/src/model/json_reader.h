@@ -25,6 +25,7 @@ class Node {
   std::vector<std::pair<std::string, Node>> Members() const;
   std::vector<Node> Items() const;
 
+  bool IsNull() const { return value_->IsNull(); }
   std::string String() const;
   std::vector<std::string> Strings() const;
   int64_t Integer(int64_t least, int64_t most) const;
