@@ -39,6 +39,7 @@ template <class Pair>
 struct Work {
   std::span<const uint32_t> rows;
   const Pair* pairs;
+  tree::Cells cells;
 };
 
 template <class Pair, class AddRow>
@@ -70,7 +71,7 @@ void AddSomeOfTile(Work<Pair> work, const Bins& bins, const GroupColumns& column
     targets[at] = {index - columns.group.first_column, sums + Place(bins, columns.group, index)};
   }
   const BinnedColumn& first = bins.First(columns.group);
-  ForEachTileRow(work, bins.tiles.data() + first.offset, first.stride,
+  ForEachTileRow(work, work.cells.tiles + first.offset, first.stride,
                  [&](const uint8_t* cells, const Sum term) {
 #pragma GCC unroll 4
                    for (const auto& [place, column] : std::span(targets.data(), count)) {
@@ -80,7 +81,8 @@ void AddSomeOfTile(Work<Pair> work, const Bins& bins, const GroupColumns& column
 }
 
 template <class Pair, class Sum>
-void AddSparse(Work<Pair> work, const tree::Cells cells, int64_t first_bin, Sum* sums) {
+void AddSparse(Work<Pair> work, int64_t first_bin, Sum* sums) {
+  const tree::Cells cells = work.cells;
   for (const uint32_t& row : work.rows) {
     __builtin_prefetch(cells.row_starts + (&row)[kAhead]);
     __builtin_prefetch(work.pairs + (&row)[kAhead]);
@@ -111,13 +113,13 @@ void Add(Work<Pair> work, const Bins& bins, const GroupColumns& columns, std::ve
 
   const BinnedColumn& first = bins.First(group);
   if (first.storage == Storage::kSparse) {
-    AddSparse(work, bins.cells(), first.first_bin, sums.data());
+    AddSparse(work, first.first_bin, sums.data());
   } else if (first.storage == Storage::kShorts) {
     AddSomeOfTile<uint16_t>(work, bins, columns, sums.data());
   } else if (std::ssize(columns.wanted) < group.columns) {
     AddSomeOfTile<uint8_t>(work, bins, columns, sums.data());
   } else {
-    kWholeTile[(group.columns - 1) / 2](work, bins.tiles.data() + first.offset, first.stride,
+    kWholeTile[(group.columns - 1) / 2](work, work.cells.tiles + first.offset, first.stride,
                                         sums.data());
   }
 }
@@ -138,10 +140,11 @@ GRAFT_VECTORISED void Move(const Bins& bins, const GroupColumns& columns, const 
 }
 
 // One list, so that prefetching runs on from strip to strip.
-GRAFT_VECTORISED void ListRows(const RowPartition& partition, int32_t node, int64_t skip,
-                               int64_t count, uint32_t* rows) {
-  for (int64_t strip = 0; count > 0; ++strip) {
+GRAFT_VECTORISED void ListRows(const RowPartition& partition, const tree::CellPage& page,
+                               int32_t node, int64_t skip, int64_t count, uint32_t* rows) {
+  for (int64_t strip = partition.FirstStrip(page.index); count > 0; ++strip) {
     auto [base, offsets] = partition.SampledRows(node, strip);
+    base -= page.first_row;
     const int64_t skipped = std::min(skip, std::ssize(offsets));
     offsets = offsets.subspan(skipped, std::min(count, std::ssize(offsets) - skipped));
     for (const uint16_t offset : offsets) *rows++ = static_cast<uint32_t>(base) + offset;
@@ -153,19 +156,22 @@ GRAFT_VECTORISED void ListRows(const RowPartition& partition, int32_t node, int6
 
 }  // namespace
 
-void Accumulator::Take(const RowPartition& partition, int32_t node, int64_t begin, int64_t end) {
+void Accumulator::Take(const RowPartition& partition, const tree::CellPage& page, int32_t node,
+                       int64_t begin, int64_t end) {
   rows_.resize(tree::kNarrowRows + kAhead);
   count_ = end - begin;
-  ListRows(partition, node, begin, end - begin, rows_.data());
+  page_ = page;
+  ListRows(partition, page, node, begin, end - begin, rows_.data());
 }
 
 void Accumulator::Sum(const tree::Gradients& gradients, const GroupColumns& columns) {
   const std::span<const uint32_t> rows(rows_.data(), count_);
   narrow_ = gradients.narrow != nullptr;
   if (narrow_) {
-    Add(Work<tree::Narrow>{rows, gradients.narrow}, *bins_, columns, packed_);
+    Add(Work<tree::Narrow>{rows, gradients.narrow + page_.first_row, page_.cells}, *bins_, columns,
+        packed_);
   } else {
-    Add(Work<Sums>{rows, gradients.wide}, *bins_, columns, wide_);
+    Add(Work<Sums>{rows, gradients.wide + page_.first_row, page_.cells}, *bins_, columns, wide_);
   }
 }
 

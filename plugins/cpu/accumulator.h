@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cpu/row_partition.h"
-#include "tree/bins.h"
+#include "tree/cell_reader.h"
 #include "tree/gradients.h"
 
 namespace graft::cpu {
@@ -21,8 +21,10 @@ class Accumulator {
  public:
   explicit Accumulator(const tree::Bins& bins) : bins_(&bins) {}
 
-  // Takes the rows numbered from `begin` to `end` among a node's sampled ones: at most kNarrowRows.
-  void Take(const RowPartition& partition, int32_t node, int64_t begin, int64_t end);
+  // Takes the rows numbered from `begin` to `end` among a node's sampled ones in a page: at most
+  // kNarrowRows.
+  void Take(const RowPartition& partition, const tree::CellPage& page, int32_t node, int64_t begin,
+            int64_t end);
   // Sums one output's gradients over them.
   void Sum(const tree::Gradients& gradients, const GroupColumns& columns);
 
@@ -31,6 +33,7 @@ class Accumulator {
 
  private:
   const tree::Bins* bins_;
+  tree::CellPage page_;
   bool narrow_ = false;
   std::vector<uint64_t> packed_;  // at the narrow width: g * 2^32 + h, so one addition serves both
   std::vector<tree::Sums> wide_;

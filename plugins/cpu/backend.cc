@@ -1,5 +1,4 @@
 // Tree growth on the host's threads.
-#include <array>
 #include <memory>
 #include <utility>
 
@@ -36,36 +35,34 @@ GRAFT_VECTORISED Sums SumForLeaf(const tree::Gradients& gradients, const StripRo
 class CpuBackend final : public tree::BinnedBackend {
  public:
   CpuBackend(Context context, const tree::Bins& bins)
-      : BinnedBackend(bins),
+      : BinnedBackend(context, bins, int64_t{context.threads()} << 22),
         context_(context),
-        partition_(context, bins.rows),
+        partition_(context, bins.page_starts),
         router_(context, bins),
         finder_(context, bins, partition_) {}
-
-  int64_t BatchBytes() const override { return int64_t{context_.threads()} << 22; }
 
   void Start(const tree::TreePlan& plan, tree::GrowingNode& root) override {
     gradients_ = plan.gradients;
     context_.Timed("partition", [&] { partition_.Reset(gradients_[0].sample); });
     if (!root.open) return;
     finder_.StartTree(plan);
-    context_.Timed("histograms", [&] { finder_.Find({&root, 1}, std::array{Siblings{}}); });
+    finder_.Begin(1, {Siblings{}});
+    for (const int64_t index : reader().NextPass()) {
+      const tree::CellPage page = reader().Read(index);
+      context_.Timed("histograms", [&] { finder_.Add({&root, 1}, page); });
+    }
+    finder_.End({&root, 1});
   }
 
   void Expand(Nodes& nodes, std::span<const int32_t> parents) override {
-    context_.Timed("partition", [&] { router_.Divide(nodes, parents, partition_); });
-    std::vector<Siblings> batch;
-    for (const int32_t parent : parents) {
-      const int32_t left = nodes[parent].left;
-      if (!nodes[left].open && !nodes[left + 1].open) continue;
-      if (partition_.CountSampled(left) < partition_.CountSampled(left + 1)) {
-        std::swap(nodes[left].histogram, nodes[left + 1].histogram);
-        batch.push_back({parent, left, left + 1});
-      } else {
-        batch.push_back({parent, left + 1, left});
-      }
+    const std::vector<int64_t> pass = reader().NextPass();
+    for (const int64_t index : pass) {
+      const tree::CellPage page = reader().Read(index);
+      context_.Timed("partition", [&] { router_.Divide(nodes, parents, page, partition_); });
+      if (index == pass.front()) finder_.Begin(std::ssize(nodes), Pair(nodes, parents, index));
+      context_.Timed("histograms", [&] { finder_.Add(nodes, page); });
     }
-    context_.Timed("histograms", [&] { finder_.Find(nodes, batch); });
+    finder_.End(nodes);
   }
 
   std::vector<Sums> SumLeaves(const Nodes& nodes, int32_t target) override {
@@ -94,6 +91,22 @@ class CpuBackend final : public tree::BinnedBackend {
   }
 
  private:
+  // The child to sum is the one with fewer rows in the first page read. Either gives the same sums.
+  std::vector<Siblings> Pair(Nodes& nodes, std::span<const int32_t> parents, int64_t page) const {
+    std::vector<Siblings> batch;
+    for (const int32_t parent : parents) {
+      const int32_t left = nodes[parent].left;
+      if (!nodes[left].open && !nodes[left + 1].open) continue;
+      if (partition_.CountSampled(left, page) < partition_.CountSampled(left + 1, page)) {
+        std::swap(nodes[left].histogram, nodes[left + 1].histogram);
+        batch.push_back({parent, left, left + 1});
+      } else {
+        batch.push_back({parent, left + 1, left});
+      }
+    }
+    return batch;
+  }
+
   Context context_;
   RowPartition partition_;
   Router router_;

@@ -217,6 +217,11 @@ ExactUpdater::ExactUpdater(Context context, const Options& options)
       grower_(context, Widened(options), tree::Pruning::kAfterwards) {}
 
 std::vector<Tree> ExactUpdater::Update(const Round& round) {
+  if (round.data->Info().streamed) {
+    throw Error(
+        "tree_method=exact holds all the data in memory, here and in XGBoost: for an iterator or "
+        "pages, use hist or approx");
+  }
   if (vector_leaves_ && round.gradients.columns() > 1) {
     throw Error(
         "tree_method=exact grows no multi_output_tree, here or in XGBoost: use hist or approx");

@@ -18,16 +18,15 @@ void SortSegments(Context context, float* values, std::span<const int32_t> start
 }
 
 // A task takes a few neighbours, which share the cache lines of a tile.
-std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const int32_t> columns,
-                              const int64_t* weights) {
+void SumByBin(Context context, const Bins& bins, const CellPage& page,
+              std::span<const int32_t> columns, const int64_t* weights, int64_t* sums) {
   constexpr int64_t kTogether = 4;
   constexpr int64_t kBlockRows = 1024;
-  std::vector<int64_t> sums(bins.stored_bins);
-  const Cells cells = bins.cells();
+  const Cells cells = page.cells;
   const int64_t tiled = std::ranges::lower_bound(columns, bins.tiled_columns) - columns.begin();
   context.ParallelBlocks(tiled, kTogether, [&](int64_t begin, int64_t end, int) {
-    for (int64_t first = 0; first < bins.rows; first += kBlockRows) {
-      const int64_t last = std::min(bins.rows, first + kBlockRows);
+    for (int64_t first = 0; first < page.rows; first += kBlockRows) {
+      const int64_t last = std::min(page.rows, first + kBlockRows);
       for (const int32_t index : columns.subspan(begin, end - begin)) {
         const BinnedColumn column = bins.columns[index];
         int64_t* own = &sums[column.first_bin];
@@ -35,12 +34,15 @@ std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const
       }
     }
   });
-  for (int64_t row = 0; tiled < std::ssize(columns) && row < bins.rows; ++row) {
+  for (int64_t row = 0; tiled < std::ssize(columns) && row < page.rows; ++row) {
     for (int64_t at = cells.row_starts[row]; at < cells.row_starts[row + 1]; ++at) {
       sums[cells.entries[at]] += weights[row];
     }
   }
-  return sums;
+}
+
+std::unique_ptr<Conveyor> MakeConveyor(Context /*context*/, int64_t /*page_bytes*/) {
+  return nullptr;
 }
 
 }  // namespace graft::tree

@@ -4,10 +4,9 @@
 #include <atomic>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "graft/context.h"
-#include "tree/bins.h"
+#include "tree/cell_reader.h"
 
 // Marks a function that runs only on the device.
 #define GRAFT_DEVICE
@@ -36,9 +35,9 @@ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint32_t value)
 // Sorts each of values[starts[i], starts[i + 1]). None is NaN or -inf. `starts` is on the host.
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
 
-// For each bin of these columns, which rise, the sum of its rows' weights. A default bin may lack
-// some of its rows, and other columns' bins may hold anything.
-std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const int32_t> columns,
-                              const int64_t* weights);
+// Adds to each bin of these columns, which rise, the weights of the page's rows in it. A default
+// bin may lack some of its rows, and other columns' bins may get anything.
+void SumByBin(Context context, const Bins& bins, const CellPage& page,
+              std::span<const int32_t> columns, const int64_t* weights, int64_t* sums);
 
 }  // namespace graft::tree

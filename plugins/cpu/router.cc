@@ -29,8 +29,9 @@ Router::Router(Context context, const tree::Bins& bins)
       cells_(context),
       listed_rows_(context),
       listed_bins_(context) {
+  if (bins.file) return;
   TransposeTiles();
-  if (bins.tiled_columns < bins.stored_columns) TransposeSparse();
+  if (bins.has_sparse()) TransposeSparse();
 }
 
 void Router::TransposeTiles() {
@@ -47,26 +48,27 @@ void Router::TransposeTiles() {
       const BinnedColumn& column = bins_.columns[index];
       const auto copy =
           column.storage == Storage::kBytes ? CopyColumn<uint8_t> : CopyColumn<uint16_t>;
-      copy(bins_.tiles.data() + column.offset, column.stride, begin, end,
+      copy(bins_.resident.data() + column.offset, column.stride, begin, end,
            cells_.data() + starts_[index]);
     }
   });
 }
 
 void Router::TransposeSparse() {
-  const tree::Cells cells = bins_.cells();
+  const tree::Cells cells = bins_.shape.In(bins_.resident.data());
+  const int64_t entries = cells.row_starts[bins_.rows];
   std::vector<int32_t> column_of(bins_.stored_bins);
   for (int32_t index = bins_.tiled_columns; index < bins_.stored_columns; ++index) {
     std::fill_n(&column_of[bins_.columns[index].first_bin], bins_.columns[index].bins, index);
   }
-  for (const uint32_t entry : std::span(cells.entries, bins_.entries.size())) {
+  for (const uint32_t entry : std::span(cells.entries, entries)) {
     ++starts_[column_of[entry] + 1];
   }
   const auto first = starts_.begin() + bins_.tiled_columns;
   std::partial_sum(first, starts_.end(), first);
 
-  listed_rows_.Resize(bins_.entries.size());
-  listed_bins_.Resize(bins_.entries.size());
+  listed_rows_.Resize(entries);
+  listed_bins_.Resize(entries);
   std::vector<int64_t> next = starts_;
   for (int64_t row = 0; row < bins_.rows; ++row) {
     for (int64_t at = cells.row_starts[row]; at < cells.row_starts[row + 1]; ++at) {
@@ -78,6 +80,15 @@ void Router::TransposeSparse() {
   differs_.resize(context_.threads());
 }
 
+// Whether there is a copy by column that is quicker to read than the rows' own cells.
+bool Router::HasColumnFor(const tree::GrowingNode& node, const StripRows& rows) const {
+  const int32_t index = node.split.column;
+  if (bins_.file) return false;
+  if (bins_.columns[index].storage != Storage::kSparse) return true;
+  const int64_t listed = starts_[index + 1] - starts_[index];
+  return std::ssize(rows.offsets) * kRowSearchCost * bins_.rows >= listed * kStripRows;
+}
+
 template <class Apply>
 void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, int worker,
                          const Apply& divide) {
@@ -85,12 +96,6 @@ void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, i
   const BinnedColumn& column = bins_.columns[index];
   const uint32_t* left_bins = node.left_bins.data();
   const int64_t base = rows.base;
-  const int64_t listed = starts_[index + 1] - starts_[index];
-  if (std::ssize(rows.offsets) * kRowSearchCost * bins_.rows < listed * kStripRows) {
-    const tree::Cells cells = bins_.cells();
-    divide([&](uint16_t offset) { return HasBit(left_bins, cells.Bin(column, base + offset)); });
-    return;
-  }
   const uint32_t* all = listed_rows_.data();
   const uint32_t* begin = std::lower_bound(all + starts_[index], all + starts_[index + 1], base);
   const uint32_t* end = std::lower_bound(begin, all + starts_[index + 1], base + kStripRows);
@@ -104,7 +109,7 @@ void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, i
 }
 
 void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
-                    RowPartition& partition) {
+                    const tree::CellPage& page, RowPartition& partition) {
   std::vector<Division> divisions;
   std::vector<std::array<bool, tree::kByteBins>> tables(parents.size());  // quicker than bits
   for (const int32_t parent : parents) {
@@ -115,23 +120,29 @@ void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
     }
     divisions.push_back({parent, node.left});
   }
-  partition.Divide(
-      divisions, [&](int64_t at, const StripRows& rows, int worker, const auto& divide) {
-        const tree::GrowingNode& node = nodes[parents[at]];
-        const Storage storage = bins_.columns[node.split.column].storage;
-        if (storage == Storage::kSparse) return RouteSparse(node, rows, worker, divide);
-        const uint8_t* column = cells_.data() + starts_[node.split.column];
-        if (storage == Storage::kBytes) {
-          divide([table = tables[at].data(), bins = column + rows.base](uint16_t offset) {
-            return table[bins[offset]];
-          });
-        } else {
-          divide([set = node.left_bins.data(),
-                  bins = reinterpret_cast<const uint16_t*>(column) + rows.base](uint16_t offset) {
-            return HasBit(set, bins[offset]);
-          });
-        }
-      });
+  partition.Divide(page.index, divisions,
+                   [&](int64_t at, const StripRows& rows, int worker, const auto& divide) {
+                     const tree::GrowingNode& node = nodes[parents[at]];
+                     const BinnedColumn& described = bins_.columns[node.split.column];
+                     if (!HasColumnFor(node, rows)) {
+                       return divide([set = node.left_bins.data(), described, cells = page.cells,
+                                      base = rows.base - page.first_row](uint16_t offset) {
+                         return HasBit(set, cells.Bin(described, base + offset));
+                       });
+                     }
+                     const Storage storage = described.storage;
+                     if (storage == Storage::kSparse)
+                       return RouteSparse(node, rows, worker, divide);
+                     const uint8_t* column = cells_.data() + starts_[node.split.column];
+                     if (storage == Storage::kBytes) {
+                       divide([table = tables[at].data(), bins = column + rows.base](
+                                  uint16_t offset) { return table[bins[offset]]; });
+                     } else {
+                       divide([set = node.left_bins.data(),
+                               bins = reinterpret_cast<const uint16_t*>(column) + rows.base](
+                                  uint16_t offset) { return HasBit(set, bins[offset]); });
+                     }
+                   });
 }
 
 }  // namespace graft::cpu

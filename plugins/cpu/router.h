@@ -1,4 +1,5 @@
-// Sends rows left or right. That reads one column of many rows, so it keeps the bins by column too.
+// Sends rows left or right. That reads one column of many rows, so it keeps the bins by column too,
+// unless they are on disk.
 #pragma once
 
 #include <array>
@@ -8,6 +9,7 @@
 
 #include "cpu/row_partition.h"
 #include "tree/backend.h"
+#include "tree/cell_reader.h"
 
 namespace graft::cpu {
 
@@ -15,12 +17,14 @@ class Router {
  public:
   Router(Context context, const tree::Bins& bins);
 
-  void Divide(const tree::Nodes& nodes, std::span<const int32_t> parents, RowPartition& partition);
+  void Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
+              const tree::CellPage& page, RowPartition& partition);
 
  private:
   void TransposeTiles();
   void TransposeSparse();
 
+  bool HasColumnFor(const tree::GrowingNode& node, const StripRows& rows) const;
   template <class Apply>
   void RouteSparse(const tree::GrowingNode& node, const StripRows& rows, int worker,
                    const Apply& divide);

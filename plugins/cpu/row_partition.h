@@ -6,6 +6,8 @@
 //
 //   before   0 1 2 3 4 | 5 6 7 8 9
 //   after    1 3,0 2 4 | 5 7 9,6 8
+//
+// No strip spans two pages of bins.
 #pragma once
 
 #include <algorithm>
@@ -36,40 +38,49 @@ struct Division {
 
 class RowPartition {
  public:
-  RowPartition(Context context, int64_t rows)
-      : context_(context), strips_(CeilDiv(rows, kStripRows)), order_(context, rows) {}
+  // `page_starts` has each page's first row, and the end.
+  RowPartition(Context context, std::span<const int64_t> page_starts)
+      : context_(context), order_(context, page_starts.back()) {
+    for (const int64_t end : page_starts) {
+      while (bases_.back() < end) bases_.push_back(std::min(bases_.back() + kStripRows, end));
+      first_strips_.push_back(strips_ = std::ssize(bases_) - 1);
+    }
+  }
 
   int64_t strips() const { return strips_; }
+  int64_t FirstStrip(int64_t page) const { return first_strips_[page]; }
 
   // Puts every row in node 0.
   void Reset(tree::Subset sample) {
     segments_.resize(strips_);
-    context_.ParallelBlocks(order_.size(), kStripRows, [&](int64_t base, int64_t end, int) {
-      const auto count = static_cast<uint16_t>(end - base);
+    context_.ParallelFor(strips_, [&](int64_t strip, int) {
+      const int64_t base = bases_[strip];
+      const auto count = static_cast<uint16_t>(bases_[strip + 1] - base);
       uint16_t* offsets = order_.data() + base;
       std::iota(offsets, offsets + count, uint16_t{0});
-      Segment& all = segments_[base / kStripRows] = {0, count, count};
+      Segment& all = segments_[strip] = {0, count, count};
       if (sample.whole()) return;
       all.sampled =
           Separate(offsets, all, [=](uint16_t offset) { return sample.Has(base + offset); }).count;
     });
   }
 
-  // For each division and strip, calls with_rule(index of the division, the parent's rows, worker,
-  // divide). That calls divide(goes_left) once, where goes_left(offset) is a bool.
+  // For each division and strip of a page, calls with_rule(index of the division, the parent's
+  // rows, worker, divide). That calls divide(goes_left) once, where goes_left(offset) is a bool.
   template <class WithRule>
-  void Divide(std::span<const Division> divisions, const WithRule& with_rule) {
+  void Divide(int64_t page, std::span<const Division> divisions, const WithRule& with_rule) {
     const int64_t count = std::ssize(divisions);
     const int64_t nodes = std::ranges::max(divisions, {}, &Division::left).left + 2;
     segments_.resize(std::max(std::ssize(segments_), nodes * strips_));
-    const int64_t block = CeilDiv(count * strips_, 16 * context_.threads());
-    context_.ParallelBlocks(count * strips_, block, [&](int64_t begin, int64_t end, int worker) {
+    const int64_t tasks = count * (FirstStrip(page + 1) - FirstStrip(page));
+    const int64_t block = CeilDiv(tasks, 16 * context_.threads());
+    context_.ParallelBlocks(tasks, block, [&](int64_t begin, int64_t end, int worker) {
       for (int64_t task = begin; task < end; ++task) {
-        const int64_t strip = task / count;
+        const int64_t strip = FirstStrip(page) + task / count;
         const auto [parent, left] = divisions[task % count];
         const Segment all = segments_[parent * strips_ + strip];
         with_rule(task % count, Rows(parent, strip), worker, [&](const auto& goes_left) {
-          const Segment first = Separate(order_.data() + strip * kStripRows, all, goes_left);
+          const Segment first = Separate(order_.data() + bases_[strip], all, goes_left);
           segments_[left * strips_ + strip] = first;
           segments_[(left + 1) * strips_ + strip] = {
               static_cast<uint16_t>(all.begin + first.count),
@@ -83,7 +94,7 @@ class RowPartition {
   // These are for a node that has not been divided.
   StripRows Rows(int32_t node, int64_t strip) const {
     const Segment& segment = segments_[node * strips_ + strip];
-    const int64_t base = strip * kStripRows;
+    const int64_t base = bases_[strip];
     return {base, {order_.data() + base + segment.begin, segment.count}};
   }
 
@@ -92,10 +103,10 @@ class RowPartition {
     return {all.base, all.offsets.first(segments_[node * strips_ + strip].sampled)};
   }
 
-  int64_t CountSampled(int32_t node) const {
+  int64_t CountSampled(int32_t node, int64_t page) const {
     int64_t count = 0;
-    for (const Segment& segment : std::span(&segments_[node * strips_], strips_)) {
-      count += segment.sampled;
+    for (int64_t strip = FirstStrip(page); strip < FirstStrip(page + 1); ++strip) {
+      count += segments_[node * strips_ + strip].sampled;
     }
     return count;
   }
@@ -130,7 +141,9 @@ class RowPartition {
   }
 
   Context context_;
-  int64_t strips_;
+  int64_t strips_ = 0;
+  std::vector<int64_t> bases_ = {0};   // each strip's first row, and the end
+  std::vector<int64_t> first_strips_;  // each page's, and the end
   Buffer<uint16_t> order_;
   std::vector<Segment> segments_;  // nodes x strips
 };

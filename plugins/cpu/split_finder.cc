@@ -41,26 +41,44 @@ void SplitFinder::StartTree(const tree::TreePlan& plan) {
   }
 }
 
-void SplitFinder::Find(std::span<GrowingNode> nodes, std::span<const Siblings> batch) {
-  live_columns_.resize(nodes.size());
-  std::vector<Part> parts(batch.size() * bins_.groups.size());
-  Plan(batch, parts);
+void SplitFinder::Begin(int64_t nodes, std::vector<Siblings> batch) {
+  live_columns_.resize(nodes);
+  batch_ = std::move(batch);
+  pages_left_ = bins_.pages();
+  parts_ = std::vector<Part>(batch_.size() * bins_.groups.size());
+  auto part = parts_.begin();
+  for (const Siblings& siblings : batch_) {
+    for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) {
+      const bool inherits =
+          siblings.parent >= 0 && bins_.First(bins_.groups[at]).storage == Storage::kSparse;
+      part->siblings = siblings;
+      part->columns = {bins_.groups[at],
+                       inherits ? live_columns_[siblings.parent] : tree_columns_[at]};
+    }
+  }
+}
+
+void SplitFinder::Add(std::span<GrowingNode> nodes, const tree::CellPage& page) {
+  --pages_left_;
+  Plan(page.index);
   std::vector<std::pair<Part*, int64_t>> tasks;
-  for (Part& part : parts) {
+  for (Part& part : parts_) {
     for (int64_t piece = 0; piece < part.pieces; ++piece) tasks.emplace_back(&part, piece);
   }
   // The longest first, so that the threads end together.
   std::ranges::stable_sort(tasks, {},
                            [](auto task) { return -task.first->rows / task.first->pieces; });
   context_.ParallelFor(std::ssize(tasks), [&](int64_t task, int worker) {
-    AddPiece(nodes, *tasks[task].first, tasks[task].second, workers_[worker]);
+    AddPiece(nodes, page, *tasks[task].first, tasks[task].second, workers_[worker]);
   });
+}
 
-  for (const Part& part : parts) {
+void SplitFinder::End(std::span<GrowingNode> nodes) {
+  for (const Part& part : parts_) {
     nodes[part.siblings.built].split.KeepBetter(part.best[0]);
     if (part.siblings.other >= 0) nodes[part.siblings.other].split.KeepBetter(part.best[1]);
   }
-  for (const Siblings& siblings : batch) {
+  for (const Siblings& siblings : batch_) {
     SetLeftSide(nodes[siblings.built]);
     if (siblings.parent < 0) continue;
     SetLeftSide(nodes[siblings.other]);
@@ -68,33 +86,27 @@ void SplitFinder::Find(std::span<GrowingNode> nodes, std::span<const Siblings> b
   }
 }
 
-void SplitFinder::Plan(std::span<const Siblings> batch, std::span<Part> parts) const {
+void SplitFinder::Plan(int64_t page) {
   int64_t all_rows = 0;
-  auto part = parts.begin();
-  for (const Siblings& siblings : batch) {
-    const int64_t rows = partition_.CountSampled(siblings.built);
-    for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) {
-      const bool inherits =
-          siblings.parent >= 0 && bins_.First(bins_.groups[at]).storage == Storage::kSparse;
-      part->siblings = siblings;
-      part->columns = {bins_.groups[at],
-                       inherits ? live_columns_[siblings.parent] : tree_columns_[at]};
-      part->rows = rows;
-      all_rows += rows;
-    }
+  auto part = parts_.begin();
+  for (const Siblings& siblings : batch_) {
+    const int64_t rows = partition_.CountSampled(siblings.built, page);
+    for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) all_rows += part->rows = rows;
   }
   const int64_t piece_rows =
       std::clamp(CeilDiv(all_rows, 2 * context_.threads()), kLeastPieceRows, tree::kNarrowRows);
-  for (Part& each : parts) {
-    if (!each.columns.wanted.empty())
-      each.pieces = std::max<int64_t>(1, CeilDiv(each.rows, piece_rows));
+  // On the last page even a part with no rows takes a piece, which searches it.
+  const int64_t least = pages_left_ == 0 ? 1 : 0;
+  for (Part& each : parts_) {
+    each.pieces = each.columns.wanted.empty() ? 0 : std::max(least, CeilDiv(each.rows, piece_rows));
+    each.pieces_done = 0;
   }
 }
 
-void SplitFinder::AddPiece(std::span<GrowingNode> nodes, Part& part, int64_t piece,
-                           Worker& worker) {
+void SplitFinder::AddPiece(std::span<GrowingNode> nodes, const tree::CellPage& page, Part& part,
+                           int64_t piece, Worker& worker) {
   const int32_t built = part.siblings.built;
-  worker.accumulator.Take(partition_, built, part.rows * piece / part.pieces,
+  worker.accumulator.Take(partition_, page, built, part.rows * piece / part.pieces,
                           part.rows * (piece + 1) / part.pieces);
   bool last = false;
   for (int32_t target = 0; target < rules_.targets; ++target) {
@@ -105,8 +117,7 @@ void SplitFinder::AddPiece(std::span<GrowingNode> nodes, Part& part, int64_t pie
     part.planes_begun = std::max(part.planes_begun, target + 1);
     last = target + 1 == rules_.targets && ++part.pieces_done == part.pieces;
   }
-  if (!last) return;
-  Search(nodes, part, worker);
+  if (last && pages_left_ == 0) Search(nodes, part, worker);
 }
 
 void SplitFinder::Search(std::span<GrowingNode> nodes, Part& part, Worker& worker) {

@@ -1,4 +1,4 @@
-// Builds and searches the histograms of a batch of nodes, in one parallel loop.
+// Builds and searches the histograms of a batch of nodes, in one parallel loop a page.
 //
 // A task sums a piece of one node's rows for one group of columns. Whichever task adds the last
 // piece goes on to subtract and to search that group, while its bins are still in the cache.
@@ -28,15 +28,17 @@ class SplitFinder {
 
   void StartTree(const tree::TreePlan& plan);
 
-  // Sets the result of each open node.
-  void Find(std::span<tree::GrowingNode> nodes, std::span<const Siblings> batch);
+  // For each batch: Begin, Add each page, and End, which sets the result of each open node.
+  void Begin(int64_t nodes, std::vector<Siblings> batch);
+  void Add(std::span<tree::GrowingNode> nodes, const tree::CellPage& page);
+  void End(std::span<tree::GrowingNode> nodes);
 
  private:
   // One group of columns for one pair of siblings.
   struct Part {
     Siblings siblings;
     GroupColumns columns;
-    int64_t rows = 0;
+    int64_t rows = 0;  // in the page at hand
     int64_t pieces = 0;
     std::mutex mutex;
     int32_t planes_begun = 0;
@@ -50,8 +52,9 @@ class SplitFinder {
     std::vector<tree::Tally> tallies;
   };
 
-  void Plan(std::span<const Siblings> batch, std::span<Part> parts) const;
-  void AddPiece(std::span<tree::GrowingNode> nodes, Part& part, int64_t piece, Worker& worker);
+  void Plan(int64_t page);
+  void AddPiece(std::span<tree::GrowingNode> nodes, const tree::CellPage& page, Part& part,
+                int64_t piece, Worker& worker);
   void Search(std::span<tree::GrowingNode> nodes, Part& part, Worker& worker);
   bool CanSplit(const tree::GrowingNode& node, const tree::BinnedColumn& sparse) const;
   template <bool kPlain>
@@ -65,6 +68,9 @@ class SplitFinder {
   std::vector<Worker> workers_;
   std::span<const tree::Gradients> gradients_;
   tree::SearchRules rules_;
+  std::vector<Siblings> batch_;
+  std::vector<Part> parts_;  // batch x groups
+  int64_t pages_left_ = 0;
   std::vector<std::vector<int32_t>> tree_columns_;  // for each group, those that the tree sampled
   // For each node, the sparse columns with enough weight outside their default bin to make a child.
   // No other can split it or any node below, so a deep node skips most of a wide matrix.

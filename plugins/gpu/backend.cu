@@ -21,9 +21,10 @@ void Number(Context context, uint32_t* rows, int64_t count) {
 
 // What the host sends for one batch.
 struct Batch {
-  std::vector<Job> jobs;
-  std::vector<tree::Target> targets;  // jobs x children x outputs
-  std::vector<uint32_t> words;        // sets of bins and of features
+  std::vector<int64_t> pass;               // the pages, in the order in which they are read
+  std::vector<Job> jobs = {};              // one a parent, with no rows yet
+  std::vector<tree::Target> targets = {};  // jobs x children x outputs
+  std::vector<uint32_t> words = {};        // sets of bins and of features
 
   int32_t AddSet(std::span<const uint32_t> set) {
     words.insert(words.end(), set.begin(), set.end());
@@ -39,7 +40,7 @@ struct Batch {
 class GpuBackend final : public tree::BinnedBackend {
  public:
   GpuBackend(Context context, const tree::Bins& bins)
-      : BinnedBackend(bins),
+      : BinnedBackend(context, bins, 128 << 20),
         context_(context),
         order_(context, 2 * bins.rows),
         jobs_(context),
@@ -49,36 +50,38 @@ class GpuBackend final : public tree::BinnedBackend {
         partitioner_(context),
         builder_(context, bins),
         searcher_(context, bins),
-        leaves_(context, bins) {}
-
-  int64_t BatchBytes() const override { return 128 << 20; }
+        leaves_(context, bins, reader()) {}
 
   void Start(const tree::TreePlan& plan, GrowingNode& root) override {
     plan_ = &plan;
-    const tree::Gradients& gradients = plan.gradients[0];
-    ranges_.assign(1, {0, static_cast<uint32_t>(gradients.sampled_rows)});
     if (!root.open) return;
+    const tree::Gradients& gradients = plan.gradients[0];
     tree_features_.Upload(plan.features);
-    Batch batch;
+    Batch batch{reader().NextPass()};
     Job& job = batch.jobs.emplace_back();
     job.children[0] = batch.AddChild(root);
-    job.from = Order(1);
-    job.to = Order(0);
-    job.rows = static_cast<uint32_t>(bins().rows);
-    job.left_rows = ranges_[0].count;
     job.spare = root.histogram;
-    const Jobs jobs = Submit(batch);
-    context_.Timed("partition", [&] {
-      Number(context_, Order(gradients.sample.whole() ? 0 : 1), bins().rows);
-      if (!gradients.sample.whole()) partitioner_.Divide(jobs, gradients.sample);
+    const auto place = [&](Job& own, int64_t, int64_t page) {
+      const int64_t first_row = bins().page_starts[page];
+      own.from = Order(1) + first_row;
+      own.to = Order(0) + first_row;
+      own.rows = static_cast<uint32_t>(bins().page_starts[page + 1] - first_row);
+      own.left_rows = Min<int64_t>(own.rows, gradients.sampled_rows);  // at most
+    };
+    const std::vector<Job> done = Run(batch, place, [&](Jobs jobs, const tree::CellPage& page) {
+      Number(context_, Order(gradients.sample.whole() ? 0 : 1) + page.first_row, page.rows);
+      if (!gradients.sample.whole()) partitioner_.Divide(jobs, gradients.sample, page.first_row);
     });
-    BuildAndSearch(jobs);
+    ranges_.resize(bins().pages());
+    for (size_t at = 0; const int64_t page : batch.pass) {
+      RangeOf(0, page) = {static_cast<uint32_t>(bins().page_starts[page]), done[at++].left_rows};
+    }
     TakeFinding(0, 0, root);
   }
 
   void Expand(Nodes& nodes, std::span<const int32_t> parents) override {
     std::vector<int32_t> divided;
-    Batch batch;
+    Batch batch{reader().NextPass()};
     for (const int32_t index : parents) {
       const GrowingNode& parent = nodes[index];
       if (!nodes[parent.left].open && !nodes[parent.left + 1].open) continue;
@@ -86,19 +89,27 @@ class GpuBackend final : public tree::BinnedBackend {
       AddJob(nodes, index, batch);
     }
     if (divided.empty()) return;
-    const Jobs jobs = Submit(batch);
-    context_.Timed("partition", [&] { partitioner_.Divide(jobs, bins().cells(), words_.data()); });
-    BuildAndSearch(jobs);
+    const auto place = [&](Job& job, int64_t at, int64_t page) {
+      const Range range = RangeOf(divided[at], page);
+      job.from = Order(nodes[divided[at]].depth) + range.begin;
+      job.to = Order(nodes[divided[at]].depth + 1) + range.begin;
+      job.rows = range.count;
+    };
+    const std::vector<Job> done = Run(batch, place, [&](Jobs jobs, const tree::CellPage& page) {
+      partitioner_.Divide(jobs, page.cells, words_.data());
+    });
 
-    ranges_.resize(nodes.size());
-    for (int32_t at = 0; at < jobs.count; ++at) {
-      Job& job = batch.jobs[at];
-      job.left_rows = searcher_.Found(at, 0).left_rows;
+    ranges_.resize(nodes.size() * bins().pages());
+    for (int32_t at = 0; at < std::ssize(divided); ++at) {
       const int32_t left = nodes[divided[at]].left;
-      ranges_[left] = {ranges_[divided[at]].begin, job.left_rows};
-      ranges_[left + 1] = {ranges_[left].begin + job.left_rows, job.rows - job.left_rows};
+      for (size_t turn = 0; const int64_t page : batch.pass) {
+        const Range all = RangeOf(divided[at], page);
+        const uint32_t lefts = done[turn++ * divided.size() + at].left_rows;
+        RangeOf(left, page) = {all.begin, lefts};
+        RangeOf(left + 1, page) = {all.begin + lefts, all.count - lefts};
+      }
       for (int child = 0; child < 2; ++child) {
-        nodes[left + child].histogram = job.Histogram(child);
+        nodes[left + child].histogram = done[at].Histogram(child);
         TakeFinding(at, child, nodes[left + child]);
       }
     }
@@ -113,11 +124,13 @@ class GpuBackend final : public tree::BinnedBackend {
   }
 
  private:
-  // A node's sampled rows, within the order for its depth.
+  // A node's sampled rows in one page, within the order for its depth.
   struct Range {
     uint32_t begin = 0;
     uint32_t count = 0;
   };
+
+  Range& RangeOf(int32_t node, int64_t page) { return ranges_[node * bins().pages() + page]; }
 
   // Rows move between two arrays, level by level, and keep to their parent's range.
   uint32_t* Order(int32_t depth) const { return order_.data() + depth % 2 * bins().rows; }
@@ -129,28 +142,53 @@ class GpuBackend final : public tree::BinnedBackend {
     job.children[1] = batch.AddChild(nodes[parent.left + 1]);
     job.left_bins = batch.AddSet(parent.left_bins);
     job.column = bins().columns[parent.split.column];
-    job.from = Order(parent.depth) + ranges_[index].begin;
-    job.to = Order(parent.depth + 1) + ranges_[index].begin;
-    job.rows = ranges_[index].count;
     job.inherited = nodes[parent.left].histogram;
     job.spare = nodes[parent.left + 1].histogram;
   }
 
-  Jobs Submit(Batch& batch) {
-    partitioner_.Plan(batch.jobs);
-    builder_.Plan(batch.jobs, plan_->gradients);
-    jobs_.Upload(batch.jobs);
+  // Gives each page of the pass a copy of the jobs, whose rows place(job, its number, page) sets.
+  template <class Place>
+  std::vector<Jobs> Submit(const Batch& batch, const Place& place, std::vector<Job>& all) {
+    const auto count = static_cast<int32_t>(batch.jobs.size());
+    jobs_.Resize(count * std::ssize(batch.pass));
+    std::vector<Jobs> pages;
+    for (const int64_t page : batch.pass) {
+      Job* on_device = jobs_.data() + all.size();
+      for (int32_t at = 0; at < count; ++at) {
+        place(all.emplace_back(batch.jobs[at]), at, page);
+        if (!pages.empty()) all.back().leader = pages[0].items + at;
+      }
+      const std::span<Job> own = std::span(all).last(count);
+      pages.push_back(
+          {on_device, count, Partitioner::Plan(own), builder_.Plan(own, plan_->gradients)});
+    }
+    jobs_.Upload(all);
     targets_.Upload(batch.targets);
     words_.Upload(batch.words);
-    return {jobs_.data(), static_cast<int32_t>(batch.jobs.size())};
+    return pages;
   }
 
-  void BuildAndSearch(Jobs jobs) {
+  // Divides and sums each page, and searches. The host waits only at the end, so it fetches each
+  // page while the device works on the last. Returns every page's jobs, with their left rows.
+  template <class Place, class Divide>
+  std::vector<Job> Run(const Batch& batch, const Place& place, const Divide& divide) {
+    std::vector<Job> all;
+    const std::vector<Jobs> pages = Submit(batch, place, all);
     const uint32_t* features = plan_->features.empty() ? nullptr : tree_features_.data();
-    context_.Timed("histograms", [&] { builder_.Build(jobs, plan_->gradients, features); });
+    builder_.Clear(pages[0], plan_->rules.targets);
+    for (size_t turn = 0; turn < pages.size(); ++turn) {
+      const tree::CellPage page = reader().Read(batch.pass[turn]);
+      context_.Timed("partition", [&] { divide(pages[turn], page); });
+      context_.Timed("histograms",
+                     [&] { builder_.Add(pages[turn], page, plan_->gradients, features); });
+    }
     context_.Timed("search", [&] {
-      searcher_.Search({jobs, targets_.data(), words_.data(), features, plan_->rules});
+      searcher_.Search({pages[0], targets_.data(), words_.data(), features, plan_->rules});
     });
+    if (pages.size() > 1) return jobs_.Download();
+    for (int32_t at = 0; at < pages[0].count; ++at)
+      all[at].left_rows = searcher_.Found(at, 0).left_rows;
+    return all;
   }
 
   void TakeFinding(int32_t job, int child, GrowingNode& node) const {
@@ -173,7 +211,7 @@ class GpuBackend final : public tree::BinnedBackend {
   Searcher searcher_;
   LeafFinder leaves_;
   const tree::TreePlan* plan_ = nullptr;
-  std::vector<Range> ranges_;
+  std::vector<Range> ranges_;  // nodes x pages
 };
 
 }  // namespace

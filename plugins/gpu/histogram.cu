@@ -209,7 +209,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
   }
 }
 
-__global__ void Clear(Jobs jobs, int64_t bins) {
+__global__ void ClearSpares(Jobs jobs, int64_t bins) {
   const int64_t bin = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (bin < bins) jobs.items[blockIdx.y].spare[bin] = {};
 }
@@ -227,31 +227,40 @@ HistogramBuilder::HistogramBuilder(Context context, const tree::Bins& bins)
   }
 }
 
-// The host does not yet know how many rows the built child has, only that it is at most half.
-void HistogramBuilder::Plan(std::span<Job> jobs, std::span<const tree::Gradients> gradients) {
+// The host does not yet know how many rows the built child has, only that on the first page it is
+// at most half.
+int32_t HistogramBuilder::Plan(std::span<Job> jobs,
+                               std::span<const tree::Gradients> gradients) const {
   const auto most_rows = [](const Job& job) -> int64_t {
-    return job.inherited == nullptr ? job.left_rows : job.rows / 2;
+    return job.inherited == nullptr ? job.left_rows : job.rows / (job.leader == nullptr ? 2 : 1);
   };
   int64_t work = 0;
   for (const Job& job : jobs) work += most_rows(job) * groups_.size() * std::ssize(gradients);
   if (gradients[0].narrow == nullptr) work *= 2;
   const int64_t block_rows = std::clamp<int64_t>(CeilDiv(work, processors_ * kBlocksPerProcessor),
                                                  kLeastBlockRows, tree::kNarrowRows);
-  blocks_ = 0;
+  int32_t blocks = 0;
   for (Job& job : jobs) {
-    job.histogram_blocks = {blocks_, static_cast<int32_t>(CeilDiv(most_rows(job), block_rows))};
-    blocks_ += job.histogram_blocks.count;
+    job.histogram_blocks = {blocks, static_cast<int32_t>(CeilDiv(most_rows(job), block_rows))};
+    blocks += job.histogram_blocks.count;
   }
+  return blocks;
 }
 
 template <class Width>
-void HistogramBuilder::LaunchAll(Jobs jobs, Width width, int32_t targets,
+void HistogramBuilder::LaunchAll(Jobs jobs, tree::Cells cells, Width width, int32_t targets,
                                  const uint32_t* features) {
-  Task task{jobs,       bins_.cells(),    bins_.device_columns.data(), groups_.data(), 0, features,
-            bins_.rows, bins_.stored_bins};
+  Task task{jobs,
+            cells,
+            bins_.device_columns.data(),
+            groups_.data(),
+            0,
+            features,
+            bins_.rows,
+            bins_.stored_bins};
   const auto launch = [&](void (*kernel)(Task, Width), int32_t groups, int shared_words) {
     task.group_count = groups;
-    const Grid grid{dim3(blocks_ * groups, 2 / Width::kFields, targets), kThreads,
+    const Grid grid{dim3(jobs.histogram_blocks * groups, 2 / Width::kFields, targets), kThreads,
                     4 * shared_words};
     Launch(context_, kernel, grid, task, width);
     task.groups += groups;
@@ -262,15 +271,19 @@ void HistogramBuilder::LaunchAll(Jobs jobs, Width width, int32_t targets,
          3 * kLines);
 }
 
-void HistogramBuilder::Build(Jobs jobs, std::span<const tree::Gradients> gradients,
-                             const uint32_t* features) {
+void HistogramBuilder::Clear(Jobs jobs, int64_t targets) {
+  const int64_t bins = bins_.stored_bins * targets;
+  Launch(context_, ClearSpares, {dim3(CeilDiv(bins, kThreads), jobs.count), kThreads}, jobs, bins);
+}
+
+void HistogramBuilder::Add(Jobs jobs, const tree::CellPage& page,
+                           std::span<const tree::Gradients> gradients, const uint32_t* features) {
   const auto targets = static_cast<int32_t>(gradients.size());
-  const int64_t bins = int64_t{bins_.stored_bins} * targets;
-  Launch(context_, Clear, {dim3(CeilDiv(bins, kThreads), jobs.count), kThreads}, jobs, bins);
   if (gradients[0].narrow != nullptr) {
-    LaunchAll(jobs, NarrowWidth{gradients[0].narrow}, targets, features);
+    LaunchAll(jobs, page.cells, NarrowWidth{gradients[0].narrow + page.first_row}, targets,
+              features);
   } else {
-    LaunchAll(jobs, WideWidth{gradients[0].wide}, targets, features);
+    LaunchAll(jobs, page.cells, WideWidth{gradients[0].wide + page.first_row}, targets, features);
   }
 }
 

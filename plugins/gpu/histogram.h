@@ -5,6 +5,7 @@
 #include <span>
 
 #include "gpu/job.h"
+#include "tree/cell_reader.h"
 #include "tree/gradients.h"
 
 namespace graft::gpu {
@@ -13,16 +14,20 @@ class HistogramBuilder {
  public:
   HistogramBuilder(Context context, const tree::Bins& bins);
 
-  // Sets each job's blocks. Call it before the jobs are uploaded.
-  void Plan(std::span<Job> jobs, std::span<const tree::Gradients> gradients);
+  // Sets each job's blocks, before the jobs are uploaded, and returns how many there are for each
+  // group.
+  int32_t Plan(std::span<Job> jobs, std::span<const tree::Gradients> gradients) const;
 
-  // A plane for each output, of the columns in the tree's set of `features`; the others' bins are
-  // undefined.
-  void Build(Jobs jobs, std::span<const tree::Gradients> gradients, const uint32_t* features);
+  void Clear(Jobs jobs, int64_t targets);
+  // Adds a page to a plane for each output, of the columns in the tree's set of `features`; the
+  // others' bins are undefined.
+  void Add(Jobs jobs, const tree::CellPage& page, std::span<const tree::Gradients> gradients,
+           const uint32_t* features);
 
  private:
   template <class Width>
-  void LaunchAll(Jobs jobs, Width width, int32_t targets, const uint32_t* features);
+  void LaunchAll(Jobs jobs, tree::Cells cells, Width width, int32_t targets,
+                 const uint32_t* features);
 
   Context context_;
   const tree::Bins& bins_;
@@ -30,7 +35,6 @@ class HistogramBuilder {
   int32_t byte_tiles_ = 0;
   int32_t short_tiles_ = 0;
   int32_t processors_;
-  int32_t blocks_ = 0;  // for each group
 };
 
 }  // namespace graft::gpu

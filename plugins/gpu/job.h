@@ -3,6 +3,7 @@
 //   partition.h   divides each parent's rows
 //   histogram.h   sums the rows of the child that has fewer
 //   search.h      subtracts for its sibling, and finds the best split of each
+// With several pages of bins, each has jobs of its own for the first two steps.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +30,7 @@ struct Job {
   Child children[2];
   tree::BinnedColumn column;       // that the parent splits on
   int32_t left_bins = 0;           // where its set starts, among the batch's words
-  const uint32_t* from = nullptr;  // the parent's rows
+  const uint32_t* from = nullptr;  // the parent's rows, counted from the page's first
   uint32_t* to = nullptr;          // the left child's, and then the right's
   uint32_t rows = 0;
   uint32_t left_rows = 0;           // set by the partition
@@ -37,10 +38,12 @@ struct Job {
   tree::Sums* spare = nullptr;
   BlockRange partition_blocks;
   BlockRange histogram_blocks;
+  const Job* leader = nullptr;  // on a later page, the same parent's job on the first
 
   // The child whose rows are summed into the spare histogram. The other gets the parent's.
   GRAFT_HD int built() const {
-    return inherited == nullptr || left_rows < rows - left_rows ? 0 : 1;
+    const Job& first = leader != nullptr ? *leader : *this;
+    return inherited == nullptr || first.left_rows < first.rows - first.left_rows ? 0 : 1;
   }
   GRAFT_HD tree::Sums* Histogram(int child) const { return child == built() ? spare : inherited; }
 };
@@ -49,6 +52,8 @@ struct Job {
 struct Jobs {
   Job* items = nullptr;
   int32_t count = 0;
+  int32_t partition_blocks = 0;  // of them all
+  int32_t histogram_blocks = 0;
 
   template <BlockRange Job::* kBlocks>
   __device__ Job& Owning(int32_t block) const {

@@ -29,18 +29,19 @@ struct Walk {
 };
 
 __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
-    FindLeaves(Walk walk, tree::Gradients gradients, int64_t rows, int32_t shared_nodes, bool found,
-               int32_t* leaf_of_row, Sums* sums) {
+    FindLeaves(Walk walk, tree::Gradients gradients, int64_t first_row, int64_t end_row,
+               int32_t shared_nodes, bool found, int32_t* leaf_of_row, Sums* sums) {
   extern __shared__ uint32_t halves[];  // g's low and high, and h's, x nodes
   const auto half = [&](int which, int32_t node) -> uint32_t& {
     return halves[which * shared_nodes + node];
   };
   for (int32_t at = threadIdx.x; at < 4 * shared_nodes; at += kThreads) halves[at] = 0;
   __syncthreads();
-  for (int64_t row = int64_t{blockIdx.x} * kThreads + threadIdx.x; row < rows;
+  for (int64_t row = first_row + int64_t{blockIdx.x} * kThreads + threadIdx.x; row < end_row;
        row += int64_t{gridDim.x} * kThreads) {
     const Sums term = gradients.ForLeaf(row);
-    const int32_t leaf = found ? leaf_of_row[row] : (leaf_of_row[row] = walk.LeafOf(row));
+    const int32_t leaf =
+        found ? leaf_of_row[row] : (leaf_of_row[row] = walk.LeafOf(row - first_row));
     if (!gradients.sample.Has(static_cast<uint32_t>(row))) continue;
     if (leaf < shared_nodes) {
       AddShared(half(0, leaf), half(1, leaf), term.g);
@@ -59,9 +60,10 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
 
 }  // namespace
 
-LeafFinder::LeafFinder(Context context, const tree::Bins& bins)
+LeafFinder::LeafFinder(Context context, const tree::Bins& bins, tree::CellReader& reader)
     : context_(context),
       bins_(bins),
+      reader_(reader),
       processors_(Processors(context)),
       routes_(context),
       left_bins_(context),
@@ -92,11 +94,19 @@ std::vector<Sums> LeafFinder::SumLeaves(const tree::Nodes& nodes, const tree::Gr
   sums_.Upload(std::vector<Sums>(nodes.size()));
 
   const int32_t shared_nodes = Min<int64_t>(kSharedNodes, std::ssize(nodes));
-  const int64_t blocks =
-      Min<int64_t>(CeilDiv(bins_.rows, kThreads), processors_ * kBlocksPerProcessor);
-  Launch(context_, FindLeaves, {dim3(blocks), kThreads, shared_nodes * int{sizeof(Sums)}},
-         Walk{bins_.cells(), bins_.device_columns.data(), routes_.data(), left_bins_.data()},
-         gradients, bins_.rows, shared_nodes, found, leaf_of_row_.data(), sums_.data());
+  const auto sum = [&](const tree::CellPage& page) {
+    const int64_t blocks =
+        Min<int64_t>(CeilDiv(page.rows, kThreads), processors_ * kBlocksPerProcessor);
+    Launch(context_, FindLeaves, {dim3(blocks), kThreads, shared_nodes * int{sizeof(Sums)}},
+           Walk{page.cells, bins_.device_columns.data(), routes_.data(), left_bins_.data()},
+           gradients, page.first_row, page.first_row + page.rows, shared_nodes, found,
+           leaf_of_row_.data(), sums_.data());
+  };
+  if (found) {
+    sum({0, 0, bins_.rows, {}});  // It reads no cells.
+  } else {
+    for (const int64_t index : reader_.NextPass()) sum(reader_.Read(index));
+  }
   return sums_.Download();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tree/backend.h"
+#include "tree/cell_reader.h"
 
 namespace graft::gpu {
 
@@ -20,7 +21,7 @@ struct alignas(16) Route {
 
 class LeafFinder {
  public:
-  LeafFinder(Context context, const tree::Bins& bins);
+  LeafFinder(Context context, const tree::Bins& bins, tree::CellReader& reader);
 
   // As Backend's. `found` says that the last call was for the same nodes.
   std::vector<tree::Sums> SumLeaves(const tree::Nodes& nodes, const tree::Gradients& gradients,
@@ -32,6 +33,7 @@ class LeafFinder {
 
   Context context_;
   const tree::Bins& bins_;
+  tree::CellReader& reader_;
   int processors_;
   Buffer<Route> routes_;
   Buffer<uint32_t> left_bins_;

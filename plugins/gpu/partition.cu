@@ -20,8 +20,9 @@ struct BySplit {
 
 struct BySample {
   tree::Subset sample;
+  uint32_t first_row;
 
-  __device__ bool operator()(const Job&, uint32_t row) const { return sample.Has(row); }
+  __device__ bool operator()(const Job&, uint32_t row) const { return sample.Has(first_row + row); }
 };
 
 // This block's share of its job's rows.
@@ -127,18 +128,19 @@ __global__ void __launch_bounds__(kThreads)
 
 }  // namespace
 
-void Partitioner::Plan(std::span<Job> jobs) {
+int32_t Partitioner::Plan(std::span<Job> jobs) {
   int32_t blocks = 0;
   for (Job& job : jobs) {
     job.partition_blocks = {blocks, static_cast<int32_t>(CeilDiv(job.rows, kBlockRows))};
     blocks += job.partition_blocks.count;
   }
-  lefts_.Resize(blocks);
-  marks_.Resize(int64_t{blocks} * kBlockMasks);
+  return blocks;
 }
 
 template <class Rule>
 void Partitioner::Run(Jobs jobs, Rule goes_left) {
+  lefts_.Resize(jobs.partition_blocks);
+  marks_.Resize(lefts_.size() * kBlockMasks);
   const Grid grid{dim3(lefts_.size()), kThreads};
   Launch(context_, Mark<Rule>, grid, jobs, goes_left, marks_.data(), lefts_.data());
   Launch(context_, Count, {dim3(jobs.count), kThreads}, jobs, lefts_.data());
@@ -149,6 +151,8 @@ void Partitioner::Divide(Jobs jobs, tree::Cells cells, const uint32_t* left_bins
   Run(jobs, BySplit{cells, left_bins});
 }
 
-void Partitioner::Divide(Jobs jobs, tree::Subset sample) { Run(jobs, BySample{sample}); }
+void Partitioner::Divide(Jobs jobs, tree::Subset sample, int64_t first_row) {
+  Run(jobs, BySample{sample, static_cast<uint32_t>(first_row)});
+}
 
 }  // namespace graft::gpu

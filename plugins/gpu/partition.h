@@ -13,13 +13,13 @@ class Partitioner {
  public:
   explicit Partitioner(Context context) : context_(context), marks_(context), lefts_(context) {}
 
-  // Sets each job's blocks. Call it before the jobs are uploaded.
-  void Plan(std::span<Job> jobs);
+  // Sets each job's blocks, before the jobs are uploaded, and returns how many there are.
+  static int32_t Plan(std::span<Job> jobs);
 
   // By each job's column and set of left bins.
   void Divide(Jobs jobs, tree::Cells cells, const uint32_t* left_bins);
   // The sample goes left.
-  void Divide(Jobs jobs, tree::Subset sample);
+  void Divide(Jobs jobs, tree::Subset sample, int64_t first_row);
 
  private:
   template <class Rule>

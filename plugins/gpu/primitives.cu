@@ -19,27 +19,24 @@ void SortSegments(Context context, float* values, std::span<const int32_t> start
 }
 
 // The default bins are left out, since many threads would collide there.
-std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const int32_t> columns,
-                              const int64_t* weights) {
-  const Buffer<int64_t> all(context, std::vector<int64_t>(bins.stored_bins));
+void SumByBin(Context context, const Bins& bins, const CellPage& page,
+              std::span<const int32_t> columns, const int64_t* weights, int64_t* sums) {
   const Buffer<int32_t> device_columns(context, columns);
   const int64_t tiled = std::ranges::lower_bound(columns, bins.tiled_columns) - columns.begin();
-  const Cells cells = bins.cells();
+  const Cells cells = page.cells;
   const BinnedColumn* described = bins.device_columns.data();
   const int32_t* indices = device_columns.data();
-  int64_t* sums = all.data();
-  ForEach(context, bins.rows * tiled, [=] __device__(int64_t item) {
+  ForEach(context, page.rows * tiled, [=] __device__(int64_t item) {
     const BinnedColumn& column = described[indices[item % tiled]];
     const int32_t bin = cells.Bin(column, item / tiled);
     if (bin != column.default_bin)
       gpu::AddGlobal(sums[column.first_bin + bin], weights[item / tiled]);
   });
-  ForEach(context, tiled < std::ssize(columns) ? bins.rows : 0, [=] __device__(int64_t row) {
+  ForEach(context, tiled < std::ssize(columns) ? page.rows : 0, [=] __device__(int64_t row) {
     for (int64_t at = cells.row_starts[row]; at < cells.row_starts[row + 1]; ++at) {
       gpu::AddGlobal(sums[cells.entries[at]], weights[row]);
     }
   });
-  return all.Download();
 }
 
 }  // namespace graft::tree

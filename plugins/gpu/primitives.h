@@ -3,10 +3,9 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "graft/context.h"
-#include "tree/bins.h"
+#include "tree/cell_reader.h"
 #include "vendor.h"
 
 #define GRAFT_DEVICE __device__
@@ -31,7 +30,7 @@ __device__ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint
 
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
 
-std::vector<int64_t> SumByBin(Context context, const Bins& bins, std::span<const int32_t> columns,
-                              const int64_t* weights);
+void SumByBin(Context context, const Bins& bins, const CellPage& page,
+              std::span<const int32_t> columns, const int64_t* weights, int64_t* sums);
 
 }  // namespace graft::tree

@@ -2,5 +2,6 @@
 set(tree ${CMAKE_CURRENT_LIST_DIR}/../tree)
 file(GLOB kernels CONFIGURE_DEPENDS
   ${CMAKE_CURRENT_LIST_DIR}/*.cu ${tree}/binning/*.cc ${tree}/gradients.cc ${tree}/row_sampler.cc)
-file(GLOB host_sources CONFIGURE_DEPENDS ${tree}/*.cc ${tree}/explain/*.cc)
+file(GLOB host_sources CONFIGURE_DEPENDS ${tree}/*.cc ${tree}/explain/*.cc
+  ${tree}/../paged/spill_file.cc)
 list(REMOVE_ITEM host_sources ${kernels})

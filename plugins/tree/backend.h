@@ -49,6 +49,7 @@ class Backend {
   virtual int64_t HistogramBins() const = 0;
   // How much memory the histograms of one call to Expand should take.
   virtual int64_t BatchBytes() const = 0;
+  virtual Paging paging() const { return {}; }
 
   // Puts every row in the root, and searches that if it is open.
   virtual void Start(const TreePlan& plan, GrowingNode& root) = 0;

@@ -3,15 +3,24 @@
 
 #include <memory>
 
+#include "paged/memory_shares.h"
 #include "tree/backend.h"
+#include "tree/cell_reader.h"
 
 namespace graft::tree {
 
 class BinnedBackend : public Backend {
  public:
-  explicit BinnedBackend(const Bins& bins) : bins_(bins) {}
+  // `batch_bytes` suits bins that are in memory. From disk each batch costs a pass, so it takes all
+  // the nodes that it can.
+  BinnedBackend(Context context, const Bins& bins, int64_t batch_bytes)
+      : bins_(bins),
+        batch_bytes_(bins.file ? paged::MemoryShares(bins.paging).histograms() : batch_bytes),
+        reader_(context, bins, paged::MemoryShares(bins.paging).bins()) {}
 
   int64_t HistogramBins() const final { return bins_.stored_bins; }
+  int64_t BatchBytes() const final { return batch_bytes_; }
+  Paging paging() const final { return bins_.paging; }
 
   void WriteCondition(const GrowingNode& node, Tree& tree) const final {
     const BinnedColumn& column = bins_.columns[node.split.column];
@@ -27,9 +36,12 @@ class BinnedBackend : public Backend {
 
  protected:
   const Bins& bins() const { return bins_; }
+  CellReader& reader() { return reader_; }
 
  private:
   const Bins& bins_;
+  int64_t batch_bytes_;
+  CellReader reader_;
 };
 
 // Each backend plugin defines this.

@@ -4,14 +4,20 @@
 //   bytes    up to 256 bins. Tiles of up to 32 columns, row-major, with rows padded by bin 0.
 //   shorts   more bins. Tiles of up to 8 columns.
 //   sparse   mostly zero or mostly missing. Each row lists its other cells.
+//
+// The rows are cut into pages, which all have one shape. Either there is one page, in the device's
+// memory, or they are on disk. cell_reader.h reads both.
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "graft/buffer.h"
 #include "graft/page_view.h"
 #include "graft/sdk/portable.h"
+#include "paged/spill_file.h"
 
 namespace graft::tree {
 
@@ -44,7 +50,7 @@ struct Group {
   int32_t columns = 0;
 };
 
-// The cells, in the device's memory.
+// The cells of one page, in the device's memory. Rows count from its first.
 struct Cells {
   const uint8_t* tiles = nullptr;
   const int64_t* row_starts = nullptr;  // rows + 1, into `entries`
@@ -65,17 +71,37 @@ struct Cells {
   }
 };
 
+// A page is one block of bytes: its tiles, and then any row starts and entries.
+struct PageShape {
+  int64_t rows = 0;     // the most that it holds
+  int64_t entries = 0;  // likewise
+  int64_t starts_at = 0;
+  int64_t entries_at = 0;
+
+  int64_t Bytes(int64_t used_entries) const { return entries_at + used_entries * 4; }
+  int64_t bytes() const { return Bytes(entries); }
+  Cells In(const uint8_t* page) const {
+    return {page, reinterpret_cast<const int64_t*>(page + starts_at),
+            reinterpret_cast<const uint32_t*>(page + entries_at)};
+  }
+};
+
 // The backend's "binned" DMatrix offers this as its native layout.
 struct Bins {
   static constexpr const char* kLayout = "graft.bins.1." GRAFT_BACKEND;
 
-  explicit Bins(Context context)
-      : device_columns(context), tiles(context), row_starts(context), entries(context) {}
+  Bins(Context context, Paging paging)
+      : paging(std::move(paging)), device_columns(context), resident(context) {}
 
-  Cells cells() const { return {tiles.data(), row_starts.data(), entries.data()}; }
+  int64_t pages() const { return std::ssize(page_starts) - 1; }
+  bool has_sparse() const { return tiled_columns < stored_columns; }
   const BinnedColumn& First(const Group& group) const { return columns[group.first_column]; }
 
+  Paging paging;
   int64_t rows = 0;
+  int64_t entries = 0;  // at most, in the sparse columns
+  bool dense = true;    // these two are as the source was
+  bool absent_is_zero = false;
   std::vector<BinnedColumn> columns;  // every feature, by storage and then in the source's order
   std::vector<Group> groups;
   int32_t tiled_columns = 0;
@@ -85,9 +111,12 @@ struct Bins {
   std::vector<float> lower;
 
   Buffer<BinnedColumn> device_columns;
-  Buffer<uint8_t> tiles;
-  Buffer<int64_t> row_starts;  // empty if no column is sparse
-  Buffer<uint32_t> entries;
+
+  PageShape shape;
+  std::vector<int64_t> page_starts;  // each one's first row, and the end
+  Buffer<uint8_t> resident;          // the one page, unless there is a file
+  std::unique_ptr<paged::SpillFile> file;
+  std::vector<paged::SpillFile::Block> blocks;  // one a page
 };
 
 }  // namespace graft::tree

@@ -14,6 +14,8 @@ namespace {
 // A gain below this share of the node's own score is rounding error.
 constexpr double kLeastRelativeGain = 1e-12;
 constexpr int64_t kMostBatchNodes = 4096;
+// In planning for memory, the depth of a tree that has no limit.
+constexpr int64_t kUsualDepth = 32;
 
 }  // namespace
 
@@ -31,6 +33,11 @@ Grower::Grower(Backend& backend, HistogramPool& pool, const GrowthOptions& optio
 
 std::vector<int32_t> Grower::Grow() {
   pool_.ReturnAll();
+  // Depth first, a level holds a histogram. Best first, a leaf does.
+  const int64_t levels = LevelsToSearch(0);
+  pool_.Require(options_.max_leaves == 0
+                    ? levels
+                    : std::min(options_.max_leaves, int64_t{1} << (levels - 1)));
   std::vector<Target> targets;
   for (const Gradients& gradients : plan_.gradients) targets.push_back({gradients.total, {}});
   AddNode(-1, 0, std::move(targets));
@@ -66,6 +73,12 @@ std::vector<int32_t> Grower::Prune(std::vector<int32_t> turns, double gamma) con
   }
   std::erase_if(turns, [&](int32_t node) { return !kept[node]; });
   return turns;
+}
+
+// How many levels have histograms, from this depth down.
+int64_t Grower::LevelsToSearch(int32_t depth) const {
+  return options_.max_depth == 0 ? kUsualDepth
+                                 : std::clamp<int64_t>(options_.max_depth - depth, 0, kUsualDepth);
 }
 
 void Grower::AddNode(int32_t parent, uint64_t path, std::vector<Target> targets) {
@@ -161,7 +174,13 @@ void Grower::ExpandAll() {
       if (prospects_[seen].splits) stack.push_back(seen);
     }
     if (stack.empty()) return;
-    const int64_t kept = std::max<int64_t>(0, std::ssize(stack) - batch_size_);
+    // Under a memory limit, each node leaves room for its way down.
+    int64_t kept = std::ssize(stack) - 1;
+    int64_t room = pool_.room() - LevelsToSearch(nodes_[stack.back()].depth + 1);
+    for (; kept > 0 && std::ssize(stack) - kept < batch_size_; --kept) {
+      room -= LevelsToSearch(nodes_[stack[kept - 1]].depth + 1);
+      if (room < 0) break;
+    }
     Expand(std::span(stack).subspan(kept));
     stack.resize(kept);
   }
@@ -179,7 +198,8 @@ void Grower::ExpandAhead(int32_t next, int64_t turns_left) {
       batch, likely, {}, [&](int32_t node) { return std::pair(-prospects_[node].promise, node); });
   batch.erase(likely, batch.end());
   std::erase_if(batch, [&](int32_t node) { return nodes_[node].left >= 0; });
-  batch.resize(std::min(std::ssize(batch), batch_size_ - 1));
+  batch.resize(std::clamp<int64_t>(pool_.room() - turns_left, 0,
+                                   std::min(std::ssize(batch), batch_size_ - 1)));
   batch.push_back(next);
   Expand(batch);
 }

@@ -27,6 +27,7 @@ class Grower {
   const Nodes& nodes() const { return nodes_; }
 
  private:
+  int64_t LevelsToSearch(int32_t depth) const;
   void AddNode(int32_t parent, uint64_t path, std::vector<Target> targets);
   void AddChildren(int32_t parent);
   bool Reaches(double gain, double gamma) const;

@@ -2,24 +2,45 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <utility>
 #include <vector>
 
 #include "graft/buffer.h"
+#include "paged/memory_shares.h"
 #include "tree/sums.h"
 
 namespace graft::tree {
 
 class HistogramPool {
  public:
-  HistogramPool(Context context, int64_t bins) : context_(context), bins_(bins + 1) {}
+  HistogramPool(Context context, int64_t bins, const Paging& paging)
+      : context_(context), bins_(bins + 1), shares_(paging) {
+    shares_.strict &= context.device() == GRAFT_HOST;
+  }
 
   int64_t bins() const { return bins_ - 1; }
   int64_t histogram_bytes() const { return bins_ * int64_t{sizeof(Sums)}; }
 
+  // How many more a memory limit allows.
+  int64_t room() const {
+    if (!shares_.strict) return std::numeric_limits<int32_t>::max();
+    return shares_.histograms() / histogram_bytes() - (std::ssize(all_) - std::ssize(free_));
+  }
+
+  // Throws unless the limit allows this many at once.
+  void Require(int64_t count) const {
+    shares_.Require(
+        count * histogram_bytes(), shares_.histograms(),
+        "these trees' histograms, which a lower max_bin, max_depth or max_leaves would shrink");
+  }
+
   // Its contents are undefined.
   Sums* Take() {
-    if (free_.empty()) return all_.emplace_back(context_, bins_).data();
+    if (free_.empty()) {
+      Require(std::ssize(all_) + 1);
+      return all_.emplace_back(context_, bins_).data();
+    }
     Sums* histogram = free_.back();
     free_.pop_back();
     return histogram;
@@ -36,7 +57,8 @@ class HistogramPool {
 
  private:
   Context context_;
-  int64_t bins_;  // one more than is used, so that no histogram is null
+  int64_t bins_;                // one more than is used, so that no histogram is null
+  paged::MemoryShares shares_;  // strict only if histograms are in the host's memory
   std::vector<Buffer<Sums>> all_;
   std::vector<Sums*> free_;
 };

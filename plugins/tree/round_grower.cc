@@ -5,6 +5,7 @@
 
 #include "tree/finish.h"
 #include "tree/grower.h"
+#include "tree/row_memory.h"
 
 namespace graft::tree {
 namespace {
@@ -25,10 +26,11 @@ std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
                 std::to_string(data.rows) + " rows");
   }
   const int32_t targets = TargetsOfTree(round);
+  RequireRoomForRows(context_, backend.paging(), data.rows, round.gradients.columns(), targets);
   const bool first = !constraints_;
   if (first) directions_.Upload(constraints_.emplace(options_, data.columns).directions);
   const int64_t bins = backend.HistogramBins() * targets;
-  if (!pool_ || pool_->bins() != bins) pool_.emplace(context_, bins);
+  if (!pool_ || pool_->bins() != bins) pool_.emplace(context_, bins, backend.paging());
 
   std::vector<Tree> trees;
   for (int32_t output = 0; output < round.gradients.columns(); output += targets) {

@@ -22,6 +22,14 @@ struct Decoded {
   std::vector<std::vector<float>> features;
 };
 
+template <class T>
+std::vector<T> Download(const GraftArray& array, Context context) {
+  std::vector<T> items(array.shape[0] * array.shape[1]);
+  context.Copy(items.data(), static_cast<const T*>(array.data), std::ssize(items));
+  context.Wait();
+  return items;
+}
+
 class Binning : public TrainingTest {
  protected:
   Decoded Bin(const Table& table, int64_t max_bin, Form form = {}) const {
@@ -30,14 +38,21 @@ class Binning : public TrainingTest {
     const auto binned =
         runtime.MakeMatrix("binned", {.source = &source}, {{"max_bin", std::to_string(max_bin)}});
     Decoded result{binned->Info().entries, {}};
-    result.features.resize(binned->Info().columns.size());
     for (int64_t index = 0; index < binned->Info().pages; ++index) {
-      const View<const float> page = binned->ReadPage(index).values;
-      std::vector<float> cells(page.rows() * page.columns());
-      runtime.context().Copy(cells.data(), page.data(), std::ssize(cells));
-      runtime.context().Wait();
-      for (size_t at = 0; at < cells.size(); ++at) {
-        result.features[at % page.columns()].push_back(cells[at]);
+      const Page page = binned->ReadPage(index);
+      result.features.resize(binned->Info().columns.size());
+      for (std::vector<float>& feature : result.features) {
+        feature.resize(page.first_row + page.rows, page.absent_is_zero != 0 ? 0 : kMissing);
+      }
+      const auto values = Download<float>(page.values, runtime.context());
+      const auto offsets = Download<int64_t>(page.offsets, runtime.context());
+      const auto indices = Download<int32_t>(page.indices, runtime.context());
+      const int64_t width = std::ssize(result.features);
+      for (int64_t at = 0; at < std::ssize(values); ++at) {
+        const bool dense = page.layout == GRAFT_DENSE;
+        const int64_t row =
+            dense ? at / width : std::ranges::upper_bound(offsets, at) - offsets.begin() - 1;
+        result.features[dense ? at % width : indices[at]][page.first_row + row] = values[at];
       }
     }
     return result;

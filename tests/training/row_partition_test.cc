@@ -19,12 +19,12 @@ using testing::IsEmpty;
 class CpuPartition : public testing::Test {
  protected:
   void Start(int64_t rows, tree::Subset sample = {}) {
-    partition_.emplace(runtime_.context(), rows).Reset(sample);
+    partition_.emplace(runtime_.context(), std::vector<int64_t>{0, rows}).Reset(sample);
   }
 
   void Divide(const std::vector<cpu::Division>& divisions,
               const std::function<bool(int64_t row)>& goes_left) {
-    partition_->Divide(divisions,
+    partition_->Divide(0, divisions,
                        [&](int64_t, const cpu::StripRows& rows, int, const auto& divide) {
                          divide([&](uint16_t offset) { return goes_left(rows.base + offset); });
                        });
@@ -77,7 +77,7 @@ TEST_F(CpuPartition, GivesEveryRowItsLeafSampledOrNot) {
     EXPECT_EQ(rows, expected);
     std::erase_if(expected, [&](int64_t row) { return !sample.Has(row); });
     EXPECT_EQ(Rows(leaf, true), expected);
-    EXPECT_EQ(partition_->CountSampled(leaf), std::ssize(expected));
+    EXPECT_EQ(partition_->CountSampled(leaf, 0), std::ssize(expected));
   }
 }
 

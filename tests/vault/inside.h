@@ -68,6 +68,11 @@ class Inside {
     return array;
   }
 
+  Page Lock(Page page) const {
+    for (GraftArray* array : {&page.values, &page.offsets, &page.indices}) *array = Lock(*array);
+    return page;
+  }
+
  private:
   static const GraftContext& Out(void* core) { return static_cast<Inside*>(core)->outside_; }
 

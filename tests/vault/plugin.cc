@@ -30,21 +30,18 @@ class VaultMatrix final : public DMatrix {
  public:
   using Options = tree::BinnedMatrix::Options;
   static constexpr bool kSelectsRows = true;
+  static constexpr bool kSharesCuts = true;
 
   VaultMatrix(Context context, const Options& options, const MatrixRequest& request)
       : inside_(context) {
     Unlocked source(inside_, request.source);
-    bins_.emplace(inside_.context(), options,
-                  MatrixRequest{.source = request.source == nullptr ? nullptr : &source,
-                                .rows = request.rows});
+    MatrixRequest unlocked = request;
+    if (request.source != nullptr) unlocked.source = &source;
+    bins_.emplace(inside_.context(), options, unlocked);
   }
 
   const MatrixInfo& Info() const override { return bins_->Info(); }
-  Page ReadPage(int64_t index) override {
-    Page page = bins_->ReadPage(index);
-    page.values = inside_.Lock(page.values);
-    return page;
-  }
+  Page ReadPage(int64_t index) override { return inside_.Lock(bins_->ReadPage(index)); }
   const void* Native(std::string_view layout) const override { return bins_->Native(layout); }
 
  private:

@@ -5,11 +5,14 @@
 #include <numeric>
 #include <string>
 
+#include "paged/memory_shares.h"
+#include "primitives.h"
 #include "tree/binning/distinct.h"
 #include "tree/binning/encode.h"
 #include "tree/binning/layout.h"
 #include "tree/binning/quantiles.h"
 #include "tree/binning/transcribe.h"
+#include "tree/row_memory.h"
 
 namespace graft::tree {
 namespace {
@@ -26,9 +29,29 @@ DMatrix& CheckedSource(const MatrixRequest& request) {
   return *request.source;
 }
 
-// For each feature, the least value of each bin but the missing one.
-std::vector<std::vector<float>> FindCuts(Context context, DMatrix& source, const Census& census,
-                                         int64_t max_bin) {
+using Cuts = std::vector<std::vector<float>>;  // for each feature, the least value of each bin
+
+const Bins& BinsIn(const DMatrix& matrix) {
+  const auto* bins = static_cast<const Bins*>(matrix.Native(Bins::kLayout));
+  if (bins == nullptr)
+    throw Error("rows and cuts can be taken only from this backend's binned matrix");
+  return *bins;
+}
+
+// Each batch of the sample costs a pass, which is cheap only if there is one page.
+int64_t SampleBatchValues(const MatrixInfo& source, const Paging& paging) {
+  constexpr int64_t kMost = 1 << 29;
+  if (source.pages == 1) return kSortBatchValues;
+  const int64_t share = paged::MemoryShares(paging).sample() / int64_t{sizeof(float)};
+  return std::min(
+      {kMost, share, source.streamed ? kMost : std::max(kSortBatchValues, source.entries / 8)});
+}
+
+// These two give the cuts of the columns of numbers.
+
+Cuts FindCuts(Context context, const MatrixRequest& request, const Census& census,
+              int64_t max_bin) {
+  DMatrix& source = *request.source;
   const std::vector<Column>& features = source.Info().columns;
   std::vector<int32_t> limits(features.size());
   for (size_t feature = 0; feature < features.size(); ++feature) {
@@ -36,27 +59,46 @@ std::vector<std::vector<float>> FindCuts(Context context, DMatrix& source, const
     limits[feature] = max_bin - (census.columns[feature].missing > 0 ? 1 : 0);
   }
 
-  std::vector<std::vector<float>> lower(features.size());
+  Cuts lower(features.size());
   std::vector<int32_t> crowded;
   auto distinct = DistinctValues(context, source, census, limits);
   for (int32_t feature = 0; feature < std::ssize(features); ++feature) {
-    if (features[feature].categorical) {
-      lower[feature].resize(census.columns[feature].categories);
-      std::iota(lower[feature].begin(), lower[feature].end(), 0.0F);
-    } else if (distinct[feature]) {
+    if (features[feature].categorical) continue;
+    if (distinct[feature]) {
       lower[feature] = std::move(*distinct[feature]);
     } else {
       crowded.push_back(feature);
     }
   }
-  auto quantiles = Quantiles(context, source, census, crowded, limits);
-  for (size_t at = 0; at < crowded.size(); ++at) {
-    lower[crowded[at]] = std::move(quantiles[at]);
-    if (lower[crowded[at]].empty()) lower[crowded[at]].resize(1);  // the sample missed every value
+  auto quantiles = Quantiles(context, source, census, crowded, limits,
+                             SampleBatchValues(source.Info(), request.paging));
+  for (size_t at = 0; at < crowded.size(); ++at) lower[crowded[at]] = std::move(quantiles[at]);
+  return lower;
+}
+
+Cuts TakeCuts(const DMatrix& from, const std::vector<Column>& features) {
+  const std::vector<Column>& theirs = from.Info().columns;
+  for (size_t at = 0; at < std::min(theirs.size(), features.size()); ++at) {
+    if (theirs[at].categorical == features[at].categorical) continue;
+    throw Error("column " + std::to_string(at) +
+                " is categorical in only one of the data and its cuts");
   }
+  Cuts lower = CutsOf(BinsIn(from));
+  lower.resize(features.size());
+  return lower;
+}
+
+// Gives each category its bin, and each number one, though the sample or the other matrix had none.
+Cuts Completed(Cuts lower, const std::vector<Column>& features, const Census& census) {
   for (size_t feature = 0; feature < features.size(); ++feature) {
-    if (features[feature].categorical || lower[feature].empty()) continue;
-    lower[feature][0] = std::numeric_limits<float>::lowest();
+    std::vector<float>& own = lower[feature];
+    if (features[feature].categorical) {
+      own.resize(census.columns[feature].categories);
+      std::iota(own.begin(), own.end(), 0.0F);
+    } else if (census.columns[feature].missing < census.rows || !own.empty()) {
+      own.resize(std::max<size_t>(own.size(), 1));
+      own[0] = std::numeric_limits<float>::lowest();
+    }
   }
   return lower;
 }
@@ -64,39 +106,28 @@ std::vector<std::vector<float>> FindCuts(Context context, DMatrix& source, const
 }  // namespace
 
 BinnedMatrix::BinnedMatrix(Context context, const Options& options, const MatrixRequest& request)
-    : context_(context), bins_(context), page_(context) {
+    : bins_(context, request.paging) {
   DMatrix& source = CheckedSource(request);
   info_.rows = request.rows.empty() ? source.Info().rows : std::ssize(request.rows);
   info_.columns = source.Info().columns;
-  info_.pages = CeilDiv(info_.rows, PageRows());
-  if (!request.rows.empty()) {
-    const auto* whole = static_cast<const Bins*>(source.Native(Bins::kLayout));
-    if (whole == nullptr) throw Error("rows can be taken only from this backend's binned matrix");
-    info_.entries = CeilDiv(source.Info().entries, whole->rows) * info_.rows;
-    context.Timed("bin", [&] { TakeRows(context, *whole, request.rows, bins_); });
-    return;
+  info_.streamed = true;
+  RequireRoomForRows(context, request.paging, info_.rows, 1, 1);
+  if (request.rows.empty()) {
+    context.Timed("cuts", [&] {
+      const Census census = TakeCensus(context, source);
+      for (const ColumnCensus& column : census.columns)
+        info_.entries += info_.rows - column.missing;
+      Cuts lower = request.cuts != nullptr ? TakeCuts(*request.cuts, info_.columns)
+                                           : FindCuts(context, request, census, options.max_bin);
+      LayOut(census, info_.columns, Completed(std::move(lower), info_.columns, census), bins_);
+    });
+    context.Timed("bin", [&] { Encode(context, source, bins_); });
+  } else {
+    const Bins& whole = BinsIn(source);
+    info_.entries = CeilDiv(source.Info().entries, whole.rows) * info_.rows;
+    context.Timed("bin", [&] { TakeRows(context, whole, request.rows, bins_); });
   }
-  context.Timed("cuts", [&] {
-    const Census census = TakeCensus(context, source);
-    for (const ColumnCensus& column : census.columns) info_.entries += info_.rows - column.missing;
-    LayOut(census, info_.columns, FindCuts(context, source, census, options.max_bin), bins_);
-  });
-  context.Timed("bin", [&] { Encode(context, source, bins_); });
-}
-
-Page BinnedMatrix::ReadPage(int64_t index) {
-  const int64_t first_row = index * PageRows();
-  const int64_t rows = std::min(PageRows(), info_.rows - first_row);
-  page_.Resize(rows * std::ssize(info_.columns));
-  const View<float> values(page_.data(), rows, std::ssize(info_.columns), context_.device());
-  Decode(context_, bins_, first_row, values);
-  context_.Wait();
-  return DensePage(values, first_row);
-}
-
-int64_t BinnedMatrix::PageRows() const {
-  constexpr int64_t kPageCells = 1 << 24;
-  return CeilDiv(kPageCells, std::ssize(info_.columns));
+  info_.pages = decoder_.emplace(context, bins_).pages();
 }
 
 }  // namespace graft::tree

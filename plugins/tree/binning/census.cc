@@ -46,21 +46,29 @@ GRAFT_DEVICE void CountRun(const Run& run, bool categorical, Tally& shared) {
   Raise(shared.categories, tally.categories);
 }
 
-// Copies x features. Distant rows count into different copies, so that threads seldom collide.
-std::vector<Tally> Count(Context context, DMatrix& source) {
+void CountPage(Context context, const Page& page, const uint8_t* categorical, View<Tally> tallies) {
   constexpr int kRowBitsPerCopy = 14;
+  const auto copies = static_cast<uint32_t>(tallies.rows());
+  ForEachRun(context, page, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
+    const uint32_t copy = static_cast<uint32_t>(run.first_row >> kRowBitsPerCopy) % copies;
+    CountRun(run, categorical[feature] != 0, tallies(copy, feature));
+  });
+}
+
+// Copies x features. Distant rows count into different copies, so that threads seldom collide.
+// It also notes the pages' layout.
+std::vector<Tally> Count(Context context, DMatrix& source, Census& census) {
   const MatrixInfo& info = source.Info();
   const int64_t features = std::ssize(info.columns);
-  const auto copies = static_cast<uint32_t>(std::clamp<int64_t>((1 << 17) / features, 1, 64));
+  const int64_t copies = std::clamp<int64_t>((1 << 17) / features, 1, 64);
   std::vector<uint8_t> kinds(features);
   std::ranges::transform(info.columns, kinds.begin(), &Column::categorical);
   const Buffer<uint8_t> device_kinds(context, kinds);
   const Buffer<Tally> all = Filled(context, copies * features, Tally{});
-  const uint8_t* categorical = device_kinds.data();
-  Tally* tallies = all.data();
-  ForEachRun(context, source, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
-    const uint32_t copy = static_cast<uint32_t>(run.first_row >> kRowBitsPerCopy) % copies;
-    CountRun(run, categorical[feature] != 0, tallies[copy * features + feature]);
+  ForEachPage(context, source, [&](const Page& page) {
+    census.dense &= page.layout == GRAFT_DENSE;
+    census.absent_is_zero = page.absent_is_zero != 0;
+    CountPage(context, page, device_kinds.data(), {all.data(), copies, features});
   });
   return all.Download();
 }
@@ -83,13 +91,7 @@ Census TakeCensus(Context context, DMatrix& source) {
   const MatrixInfo& info = source.Info();
   const int64_t features = std::ssize(info.columns);
   Census census{info.rows, true, false, std::vector<ColumnCensus>(features)};
-  for (int64_t index = 0; index < info.pages && census.dense; ++index) {
-    const PageView page(source.ReadPage(index));
-    census.dense = page.dense();
-    census.absent_is_zero = page.absent() == 0;
-  }
-
-  const std::vector<Tally> tallies = Count(context, source);
+  const std::vector<Tally> tallies = Count(context, source, census);
   for (int64_t feature = 0; feature < features; ++feature) {
     ColumnCensus& column = census.columns[feature];
     uint32_t bad_row = 0;

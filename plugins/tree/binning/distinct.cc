@@ -35,8 +35,8 @@ struct ValueSet {
   }
 };
 
-void InsertAll(Context context, DMatrix& source, ValueSet* sets, uint32_t* slots) {
-  ForEachRun(context, source, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
+void InsertAll(Context context, const Page& page, ValueSet* sets, uint32_t* slots) {
+  ForEachRun(context, page, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
     ValueSet& set = sets[feature];
     bool worthwhile = set.limit > 0 && !set.Overflowed();
     for (int32_t cell = 0; worthwhile && cell < run.size; ++cell) {
@@ -60,7 +60,15 @@ std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, D
   }
   const Buffer<ValueSet> device_sets(context, sets);
   const Buffer<uint32_t> device_slots = Filled(context, slot_count, kFree);
-  InsertAll(context, source, device_sets.data(), device_slots.data());
+  // Where every column is continuous, the first page tells all.
+  const auto wants_more = [](const ValueSet& set) {
+    return set.limit > 0 && set.size <= set.limit;
+  };
+  for (int64_t index = 0; index < source.Info().pages && std::ranges::any_of(sets, wants_more);
+       ++index) {
+    InsertAll(context, source.ReadPage(index), device_sets.data(), device_slots.data());
+    sets = device_sets.Download();
+  }
   const std::vector<uint32_t> slots = device_slots.Download();
 
   std::vector<std::optional<std::vector<float>>> result(sets.size());

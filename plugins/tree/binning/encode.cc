@@ -1,6 +1,6 @@
 #include "tree/binning/encode.h"
 
-#include "tree/binning/cell_writing.h"
+#include "tree/binning/cell_writer.h"
 #include "tree/binning/source.h"
 
 namespace graft::tree {
@@ -35,10 +35,9 @@ struct Cuts {
 };
 
 // An item is a few rows of one column. Neighbouring items read neighbouring values.
-void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, uint8_t* tiles) {
+void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, Room room) {
   constexpr int kRows = 8;
   const PageView view(page);
-  const int64_t page_start = page.first_row;
   ForEach(context, CeilDiv(page.rows, kRows) * columns, [=] GRAFT_DEVICE(int64_t item) {
     const BinnedColumn column = cuts.columns[item % columns];
     const int64_t first_row = item / columns * kRows;
@@ -50,17 +49,15 @@ void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, 
     int32_t bins[kRows];
     cuts.Find(column, values, bins);
     for (int64_t row = 0; row < kRows && row < rows; ++row) {
-      WriteCell(tiles, column, page_start + first_row + row, bins[row]);
+      room.Write(column, first_row + row, bins[row]);
     }
   });
 }
 
-// Lists the cells of the sparse columns. With null `entries`, only leaves each row's count in the
-// next row's start.
+// Lists the cells of the sparse columns, or with null `entries` only counts them.
 void ListEntries(Context context, const Page& page, Cuts cuts, const int32_t* sparse_column_of,
-                 int64_t* row_starts, uint32_t* entries) {
+                 int64_t* starts, uint32_t* entries) {
   const PageView view(page);
-  int64_t* starts = row_starts + page.first_row;
   ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {
     const RowView cells = view.Row(row);
     int32_t listed = 0;
@@ -77,45 +74,31 @@ void ListEntries(Context context, const Page& page, Cuts cuts, const int32_t* sp
   });
 }
 
-void EncodeSparse(Context context, DMatrix& source, Cuts cuts, Bins& bins) {
-  std::vector<int32_t> columns(bins.columns.size(), -1);
-  for (int32_t at = bins.tiled_columns; at < bins.stored_columns; ++at) {
-    columns[bins.columns[at].feature] = at;
-  }
-  const Buffer<int32_t> sparse_column_of(context, columns);
-  const auto list = [&](uint32_t* entries) {
-    ForEachPage(context, source, [&](const Page& page) {
-      ListEntries(context, page, cuts, sparse_column_of.data(), bins.row_starts.data(), entries);
-    });
-  };
-
-  bins.row_starts = Filled(context, bins.rows + 1, int64_t{0});
-  list(nullptr);
-  PlaceEntries(bins);
-  if (bins.entries.size() > 0) list(bins.entries.data());
-}
-
 }  // namespace
 
 void Encode(Context context, DMatrix& source, Bins& bins) {
   const Buffer<float> lower(context, bins.lower);
   const Cuts cuts{bins.device_columns.data(), lower.data()};
-  ClearTiles(context, bins);
-  ForEachPage(context, source, [&](const Page& page) {
-    EncodeTiles(context, page, cuts, bins.tiled_columns, bins.tiles.data());
-  });
-  if (bins.tiled_columns < bins.stored_columns) EncodeSparse(context, source, cuts, bins);
-}
+  std::vector<int32_t> columns(bins.columns.size(), -1);
+  for (int32_t at = bins.tiled_columns; at < bins.stored_columns; ++at) {
+    columns[bins.columns[at].feature] = at;
+  }
+  const Buffer<int32_t> sparse_column_of(context, columns);
 
-void Decode(Context context, const Bins& bins, int64_t first_row, View<float> values) {
-  const Buffer<float> lower(context, bins.lower);
-  const Cuts cuts{bins.device_columns.data(), lower.data()};
-  const Cells cells = bins.cells();
-  ForEach(context, values.rows() * values.columns(), [=] GRAFT_DEVICE(int64_t item) {
-    const int64_t row = item / values.columns();
-    const BinnedColumn& column = cuts.columns[item % values.columns()];
-    values(row, column.feature) = cuts.lower[column.first_bin + cells.Bin(column, first_row + row)];
+  CellWriter writer(context, bins);
+  ForEachPage(context, source, [&](const Page& page) {
+    const auto list = [&](int64_t first, const Room& room, uint32_t* entries) {
+      ListEntries(context, RowsOf(page, first, room.rows), cuts, sparse_column_of.data(),
+                  room.row_starts, entries);
+    };
+    writer.Add(
+        page.rows, [&](int64_t first, const Room& room) { list(first, room, nullptr); },
+        [&](int64_t first, const Room& room) {
+          EncodeTiles(context, RowsOf(page, first, room.rows), cuts, bins.tiled_columns, room);
+          if (bins.has_sparse()) list(first, room, room.entries);
+        });
   });
+  if (bins.page_starts.back() != bins.rows) throw Error(kDataChanged);
 }
 
 }  // namespace graft::tree

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <utility>
 
+#include "paged/memory_shares.h"
 #include "primitives.h"
 
 namespace graft::tree {
@@ -15,21 +17,34 @@ constexpr int64_t kSparseCost = 5;
 // Fewer sparse columns than this do not repay a pass of their own.
 constexpr int64_t kLeastSparseColumns = 8;
 
+// Where CSR leaves cells out, those must be the ones that are not listed.
+bool DefaultsToZero(const Census& census, int32_t feature) {
+  const ColumnCensus& cells = census.columns[feature];
+  return census.dense ? cells.zeros > cells.missing : census.absent_is_zero;
+}
+
+// At most, since other values may share zero's bin.
+int64_t CountListed(const Census& census, int32_t feature) {
+  const ColumnCensus& cells = census.columns[feature];
+  return census.rows - (DefaultsToZero(census, feature) ? cells.zeros : cells.missing);
+}
+
 BinnedColumn Describe(const Census& census, int32_t feature, bool categorical,
                       std::span<const float> lower) {
-  const ColumnCensus& cells = census.columns[feature];
   BinnedColumn column{.feature = feature, .categorical = categorical};
-  column.has_missing = cells.missing > 0;
+  column.has_missing = census.columns[feature].missing > 0;
   column.bins = static_cast<int32_t>(lower.size()) + (column.has_missing ? 1 : 0);
   if (column.bins < 2) return column;
+  if (column.bins > kMaxBins) {
+    throw Error("the cuts leave no bin for this data's missing values: lower max_bin");
+  }
 
-  // Where CSR leaves cells out, those must be the ones that are not listed.
-  const bool zero = census.dense ? cells.zeros > cells.missing : census.absent_is_zero;
-  const int64_t listed = census.rows - (zero ? cells.zeros : cells.missing);
-  const bool sparse = listed * kSparseCost < census.rows && (kThinsDenseColumns || !census.dense);
+  const bool sparse = CountListed(census, feature) * kSparseCost < census.rows &&
+                      (kThinsDenseColumns || !census.dense);
   column.storage = sparse ? Storage::kSparse : Storage::kBytes;
-  column.default_bin =
-      zero ? std::ranges::upper_bound(lower, 0.0F) - lower.begin() - 1 : column.value_bins();
+  column.default_bin = DefaultsToZero(census, feature)
+                           ? std::ranges::upper_bound(lower, 0.0F) - lower.begin() - 1
+                           : column.value_bins();
   return column;
 }
 
@@ -54,25 +69,72 @@ void FormGroups(Bins& bins) {
     }
     ++bins.groups.back().columns;
     ++bins.stored_columns;
+    if (column.storage != Storage::kSparse) ++bins.tiled_columns;
   }
 }
 
+int32_t CellBytes(const BinnedColumn& column) { return column.storage == Storage::kBytes ? 1 : 2; }
+
 // A tile's rows are a power of two long, so that none straddles a cache line.
+int64_t Stride(const Bins& bins, const Group& group) {
+  if (bins.First(group).storage == Storage::kSparse) return 0;
+  return std::bit_ceil<uint32_t>(std::max(group.columns * CellBytes(bins.First(group)), 4));
+}
+
+// A page on disk has room for a little over its share of the entries, and ends early if they fill
+// it.
+void SizePages(Bins& bins) {
+  bins.shape = {bins.rows, bins.entries};
+  if (!bins.paging.on()) return;
+  const double row_entries =
+      1.125 * static_cast<double>(bins.entries) / static_cast<double>(bins.rows);
+  double row_bytes = bins.has_sparse() ? sizeof(int64_t) + sizeof(uint32_t) * row_entries : 0;
+  for (const Group& group : bins.groups) row_bytes += static_cast<double>(Stride(bins, group));
+  const auto page_bytes = static_cast<double>(paged::MemoryShares(bins.paging).bin_page);
+  bins.shape.rows = std::clamp<int64_t>(
+      std::llround(std::floor(page_bytes / std::max(row_bytes, 1.0))), 1, bins.rows);
+  const int64_t share = std::llround(row_entries * static_cast<double>(bins.shape.rows));
+  bins.shape.entries =
+      std::min(bins.entries, std::max<int64_t>(share, bins.stored_columns - bins.tiled_columns));
+}
+
 void PlaceTiles(Bins& bins) {
   constexpr int64_t kAlignment = 256;
   int64_t bytes = 0;
   for (const Group& group : bins.groups) {
-    if (bins.First(group).storage == Storage::kSparse) break;
-    const int32_t width = bins.First(group).storage == Storage::kBytes ? 1 : 2;
-    const auto stride = std::bit_ceil<uint32_t>(std::max(group.columns * width, 4));
-    for (int32_t place = 0; place < group.columns; ++place) {
-      bins.columns[group.first_column + place].offset = bytes + place * width;
-      bins.columns[group.first_column + place].stride = stride;
+    const int64_t stride = Stride(bins, group);
+    for (int32_t place = 0; stride > 0 && place < group.columns; ++place) {
+      BinnedColumn& column = bins.columns[group.first_column + place];
+      column.offset = bytes + place * CellBytes(column);
+      column.stride = stride;
     }
-    bins.tiled_columns += group.columns;
-    bytes += CeilDiv(bins.rows * stride, kAlignment) * kAlignment;
+    bytes += CeilDiv(bins.shape.rows * stride, kAlignment) * kAlignment;
   }
-  bins.tiles.Resize(bytes);
+  bins.shape.starts_at = bytes;
+  bins.shape.entries_at =
+      bytes + (bins.has_sparse() ? (bins.shape.rows + 1) * int64_t{sizeof(int64_t)} : 0);
+}
+
+void Arrange(std::vector<BinnedColumn> columns, std::span<const std::vector<float>> lower,
+             Bins& bins) {
+  bins.columns = std::move(columns);
+  bins.groups.clear();
+  bins.lower.clear();
+  bins.tiled_columns = bins.stored_columns = bins.stored_bins = 0;
+  ChooseWidths(bins.columns);
+  for (BinnedColumn& column : bins.columns) {
+    if (std::ssize(bins.lower) + column.bins > std::numeric_limits<int32_t>::max()) {
+      throw Error("the columns have more than 2^31 bins in all: lower max_bin");
+    }
+    column.first_bin = static_cast<int32_t>(bins.lower.size());
+    bins.lower.insert(bins.lower.end(), lower[column.feature].begin(), lower[column.feature].end());
+    if (column.has_missing) bins.lower.push_back(kMissing);
+    if (column.storage != Storage::kNone) bins.stored_bins += column.bins;
+  }
+  FormGroups(bins);
+  SizePages(bins);
+  PlaceTiles(bins);
+  bins.device_columns.Upload(bins.columns);
 }
 
 }  // namespace
@@ -89,29 +151,31 @@ void LayOut(const Census& census, std::span<const Column> features,
       if (column.storage == Storage::kSparse) column.storage = Storage::kBytes;
     }
   }
-  Arrange(census.rows, std::move(columns), lower, bins);
+  bins.rows = census.rows;
+  bins.dense = census.dense;
+  bins.absent_is_zero = census.absent_is_zero;
+  for (const BinnedColumn& column : columns) {
+    if (column.storage == Storage::kSparse) bins.entries += CountListed(census, column.feature);
+  }
+  Arrange(std::move(columns), lower, bins);
 }
 
-void Arrange(int64_t rows, std::vector<BinnedColumn> columns,
-             std::span<const std::vector<float>> lower, Bins& bins) {
+void LayOutLike(const Bins& from, int64_t rows, std::vector<BinnedColumn> columns,
+                std::span<const std::vector<float>> lower, Bins& bins) {
   bins.rows = rows;
-  bins.columns = std::move(columns);
-  bins.groups.clear();
-  bins.lower.clear();
-  bins.tiled_columns = bins.stored_columns = bins.stored_bins = 0;
-  ChooseWidths(bins.columns);
-  for (BinnedColumn& column : bins.columns) {
-    if (std::ssize(bins.lower) + column.bins > std::numeric_limits<int32_t>::max()) {
-      throw Error("the columns have more than 2^31 bins in all: lower max_bin");
-    }
-    column.first_bin = static_cast<int32_t>(bins.lower.size());
-    bins.lower.insert(bins.lower.end(), lower[column.feature].begin(), lower[column.feature].end());
-    if (column.has_missing) bins.lower.push_back(kMissing);
-    if (column.storage != Storage::kNone) bins.stored_bins += column.bins;
+  bins.entries = from.entries;
+  bins.dense = from.dense;
+  bins.absent_is_zero = from.absent_is_zero;
+  Arrange(std::move(columns), lower, bins);
+}
+
+std::vector<std::vector<float>> CutsOf(const Bins& bins) {
+  std::vector<std::vector<float>> lower(bins.columns.size());
+  for (const BinnedColumn& column : bins.columns) {
+    const auto first = bins.lower.begin() + column.first_bin;
+    lower[column.feature].assign(first, first + column.value_bins());
   }
-  FormGroups(bins);
-  PlaceTiles(bins);
-  bins.device_columns.Upload(bins.columns);
+  return lower;
 }
 
 }  // namespace graft::tree

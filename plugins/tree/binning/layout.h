@@ -13,8 +13,12 @@ namespace graft::tree {
 void LayOut(const Census& census, std::span<const Column> features,
             std::span<const std::vector<float>> lower, Bins& bins);
 
-// The same, for columns whose bins are counted, and of which it is settled whether they are sparse.
-void Arrange(int64_t rows, std::vector<BinnedColumn> columns,
-             std::span<const std::vector<float>> lower, Bins& bins);
+// The same, for `rows` of the rows of `from`, with its sparse columns. The columns' bins are
+// counted.
+void LayOutLike(const Bins& from, int64_t rows, std::vector<BinnedColumn> columns,
+                std::span<const std::vector<float>> lower, Bins& bins);
+
+// The `lower` that `bins` was laid out with.
+std::vector<std::vector<float>> CutsOf(const Bins& bins);
 
 }  // namespace graft::tree

@@ -165,7 +165,7 @@ std::vector<float> CutBatch(Context context, DMatrix& source, const Census& cens
 
 std::vector<std::vector<float>> Quantiles(Context context, DMatrix& source, const Census& census,
                                           std::span<const int32_t> features,
-                                          std::span<const int32_t> limits) {
+                                          std::span<const int32_t> limits, int64_t batch_values) {
   std::vector<std::vector<float>> result;
   if (features.empty()) return result;
   const std::vector<uint32_t> sample = SampleRows(context, census.rows);
@@ -180,7 +180,7 @@ std::vector<std::vector<float>> Quantiles(Context context, DMatrix& source, cons
       segments.push_back(next);
       next.first_value += next.capacity;
       next.first_cut += next.limit;
-      if (next.first_value >= kSortBatchValues) break;
+      if (next.first_value >= batch_values) break;
     }
     const std::vector<float> cuts =
         CutBatch(context, source, census, sample, device_sample, segments);

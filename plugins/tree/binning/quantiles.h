@@ -13,8 +13,9 @@ namespace graft::tree {
 inline constexpr int64_t kSampleRows = 1 << 18;
 
 // For each of `features`, which rise, the least value of each of up to limits[feature] bins.
+// The columns are taken in batches of about `batch_values`, with a pass over the source for each.
 std::vector<std::vector<float>> Quantiles(Context context, DMatrix& source, const Census& census,
                                           std::span<const int32_t> features,
-                                          std::span<const int32_t> limits);
+                                          std::span<const int32_t> limits, int64_t batch_values);
 
 }  // namespace graft::tree

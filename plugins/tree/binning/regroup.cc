@@ -42,6 +42,17 @@ Weighing WeighRows(Context context, View<const float> hessians, int64_t* weights
   });
 }
 
+std::vector<int64_t> WeighBins(Context context, const Bins& bins, std::span<const int32_t> columns,
+                               const int64_t* weights) {
+  const Buffer<int64_t> sums = Filled(context, bins.stored_bins, int64_t{0});
+  CellReader reader(context, bins);
+  for (const int64_t index : reader.NextPass()) {
+    const CellPage page = reader.Read(index);
+    SumByBin(context, bins, page, columns, weights + page.first_row, sums.data());
+  }
+  return sums.Download();
+}
+
 // The first bin of each of `count` groups. A group takes one bin, and then each that leaves it
 // nearer to an equal share of what is left, while there are bins enough for the groups to come.
 std::vector<int32_t> EqualShares(std::span<const int64_t> weights, int32_t count) {
@@ -76,7 +87,7 @@ const Bins* Regrouper::Regroup(const Bins& fine) {
   for (int32_t index = 0; index < fine.stored_columns; ++index) {
     if (Merges(fine.columns[index])) merged.push_back(index);
   }
-  std::vector<int64_t> sums = SumByBin(context_, fine, merged, weights_.data());
+  std::vector<int64_t> sums = WeighBins(context_, fine, merged, weights_.data());
 
   std::vector<uint16_t> new_bins(fine.lower.size());
   std::vector<std::vector<float>> lower(fine.columns.size());
@@ -103,8 +114,8 @@ const Bins* Regrouper::Regroup(const Bins& fine) {
     }
   });
 
-  if (!coarse_) coarse_.emplace(context_);
-  Arrange(fine.rows, std::move(columns), lower, *coarse_);
+  if (!coarse_) coarse_.emplace(context_, fine.paging);
+  LayOutLike(fine, fine.rows, std::move(columns), lower, *coarse_);
   Transcribe(context_, fine, {}, new_bins, *coarse_);
   return &*coarse_;
 }

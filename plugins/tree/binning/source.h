@@ -14,6 +14,8 @@ namespace graft::tree {
 
 inline constexpr float kLargest = std::numeric_limits<float>::max();
 
+inline constexpr const char* kDataChanged = "the data changed while it was being binned";
+
 // Infinities are the largest floats, and -0 is +0.
 GRAFT_HD inline float Canonical(float value) { return Max(Min(value, kLargest), -kLargest) + 0.0F; }
 
@@ -59,11 +61,6 @@ void ForEachRun(Context context, const Page& page, const Visit& visit) {
       visit(cells.column(entry), Run{cells.values + entry, 1, first_row + row, 1});
     }
   });
-}
-
-template <class Visit>
-void ForEachRun(Context context, DMatrix& source, const Visit& visit) {
-  ForEachPage(context, source, [&](const Page& page) { ForEachRun(context, page, visit); });
 }
 
 template <class T>
