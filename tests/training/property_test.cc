@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "graft/binned.h"
 #include "training/training.h"
 
 namespace graft::test {
@@ -25,10 +26,14 @@ class Case {
     }
     form = {Pick({Layout::kRowMajor, Layout::kColumnMajor, Layout::kCsrWithoutMissing}),
             Pick({1, 1, 3})};
+    paging.page_bytes = Pick({0, 0, 3'000, 20'000});
+    binned = Chance(0.25);
   }
 
   Table table;
   Form form;
+  Paging paging;
+  bool binned = false;
   std::string settings;
   bool dropout = false;
 
@@ -161,7 +166,9 @@ TEST_P(AnyParameters, GiveTheSameBytesAndCarryTheSavedModelsMargins) {
     grew += expected.trees.back().nodes() >= 5 ? 1 : 0;
 
     host_.threads = 3;
-    Booster booster(ToDataset(drawn.table, drawn.form), On(drawn.settings), host_);
+    Dataset data = ToDataset(drawn.table, drawn.form).Paged(drawn.paging);
+    if (drawn.binned) data = Binned(data, On(drawn.settings), host_);
+    Booster booster(data, On(drawn.settings), host_);
     const Model model = booster.Train({.rounds = kRounds});
     ASSERT_TRUE(SameFile(model, expected));
 

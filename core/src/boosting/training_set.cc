@@ -8,7 +8,6 @@
 #include "data/some_rows.h"
 #include "data/staged_matrix.h"
 #include "fail.h"
-#include "runtime/instance.h"
 
 namespace graft {
 namespace {
@@ -31,14 +30,16 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
       name_(data.name()),
       given_rows_(data.Info().rows),
       absent_is_zero_(options.absent == "zero"),
+      paging_(data.paging()),
       keeper_(DatasetAccess::StateOf(data)) {
   const std::shared_ptr<DatasetAccess::State> given = keeper_;
   if (given->whole) keeper_ = given->whole;
+  source_ = keeper_->matrix;
   const Context context = runtime.context();
   About(name_, [&] {
     RequireLabelledRows(data.Info());
     if (data.Info().columns.empty()) Fail("the data has no feature columns");
-    whole_ = Usable(keeper_->matrix, context);
+    whole_ = Usable(source_, context);
     if (start && whole_.info().columns != start->columns) {
       const std::shared_ptr<DMatrix> aligned = AlignedTo(*start, whole_.matrix, options, context);
       whole_.matrix = Rewrite(aligned, WithColumns(aligned->Info(), start->columns), context);
@@ -47,7 +48,9 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
     rows_ = whole_;
     if (given->whole) TakePart(given->rows);
   });
-  features_ = std::make_unique<StagedMatrix>(rows_.matrix, context, absent_is_zero_);
+  const bool slices = paging_.on() && context.device() != GRAFT_HOST;
+  features_ = std::make_unique<StagedMatrix>(
+      slices ? Sliced(rows_.matrix, SliceBytes(paging_)) : rows_.matrix, context, absent_is_zero_);
 }
 
 void TrainingSet::TakePart(const std::vector<int64_t>& part) {
@@ -64,27 +67,33 @@ void TrainingSet::TakePart(const std::vector<int64_t>& part) {
 
 std::shared_ptr<DMatrix> TrainingSet::Through(const Component& input,
                                               const Parameters& parameters) const {
-  if (!places_.empty() && TableOf<GraftMatrixTable>(input).selects_rows == 0) {
-    return Make(input, rows_, parameters);
-  }
-  const std::string key = fmt::format("{}\n{}:{}\n{}\n{}", input.file.string(), runtime_.kind(),
-                                      runtime_.context().device(), absent_is_zero_,
-                                      ToJson(Configure(input, parameters)));
-  const std::scoped_lock lock(keeper_->mutex);
-  std::shared_ptr<DMatrix>& kept = keeper_->derived[key];
-  if (!kept) kept = Make(input, whole_, parameters);
-  if (places_.empty()) return kept;
-  return runtime_.MakeMatrix(input.name, {.source = kept.get(), .rows = places_}, parameters);
+  const Binner binner(runtime_, input, parameters, absent_is_zero_);
+  return About(name_, [&] {
+    const Prebinned* given = Prebinned::In(*source_);
+    if (given != nullptr && given->binner.Settings() != binner.Settings()) {
+      Fail("the data is {}, but this run needs it {}: bin it again, or give the raw data",
+           given->binner.Settings(), binner.Settings());
+    }
+    if (places_.empty()) return WholeThrough(binner);
+    if (!binner.TakesRows()) return binner.Bin(rows_.matrix, paging_);
+    return binner.TakeRows(*WholeThrough(binner), places_, paging_);
+  });
 }
 
-std::shared_ptr<DMatrix> TrainingSet::Make(const Component& input, const UsableRows& rows,
-                                           const Parameters& parameters) const {
-  const Context context = runtime_.context();
-  StagedMatrix staged(context.device() == GRAFT_HOST ? rows.matrix : Sliced(rows.matrix), context,
-                      absent_is_zero_);
-  context.Timed("copy", [&] { staged.ReadPage(0); });
-  return About(name_,
-               [&] { return runtime_.MakeMatrix(input.name, {.source = &staged}, parameters); });
+// Where a binned Dataset's own bins will not do, its values are binned. Each is the least of a bin,
+// so the cuts come out as they were.
+std::shared_ptr<DMatrix> TrainingSet::WholeThrough(const Binner& binner) const {
+  const Prebinned* given = Prebinned::In(*whole_.matrix);
+  if (given != nullptr && given->binner.Key() == binner.Key() &&
+      std::ranges::equal(given->bins->Info().columns, whole_.info().columns, {},
+                         &Column::categorical, &Column::categorical)) {
+    return given->bins;
+  }
+  const std::scoped_lock lock(keeper_->mutex);
+  std::shared_ptr<DMatrix>& kept = keeper_->derived[fmt::format(
+      "{}\n{}\n{}\n{}", binner.Key(), paging_.cache, paging_.memory_limit, paging_.page_bytes)];
+  if (!kept) kept = binner.Bin(whole_.matrix, paging_);
+  return kept;
 }
 
 }  // namespace graft

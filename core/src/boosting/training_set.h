@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "data/binner.h"
 #include "data/dataset_state.h"
 #include "data/usable_rows.h"
 #include "graft/dataset.h"
@@ -37,14 +38,15 @@ class TrainingSet {
 
  private:
   void TakePart(const std::vector<int64_t>& part);
-  std::shared_ptr<DMatrix> Make(const Component& input, const UsableRows& rows,
-                                const Parameters& parameters) const;
+  std::shared_ptr<DMatrix> WholeThrough(const Binner& binner) const;
 
   Runtime runtime_;
   std::string name_;
   int64_t given_rows_;
   bool absent_is_zero_;
+  Paging paging_;
   std::shared_ptr<DatasetAccess::State> keeper_;
+  std::shared_ptr<DMatrix> source_;  // the whole, as it was given
   UsableRows whole_;
   std::vector<int64_t> places_;  // of a part: its rows' places in `whole_`
   UsableRows rows_;
