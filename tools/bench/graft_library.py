@@ -47,6 +47,9 @@ class _Table(ctypes.Structure):
         self.categorical_count = len(categorical)
 
 
+_Fetch = ctypes.CFUNCTYPE(c_void_p, c_int64, POINTER(_Table))
+
+
 def _address(array: Any) -> int:
     return int(array.data.ptr if on_gpu(array) else array.ctypes.data)
 
@@ -65,10 +68,9 @@ def _load(build: Path) -> ctypes.CDLL:
     library = ctypes.CDLL(str(path(build)))
     table, words = POINTER(_Table), POINTER(c_char_p)
     signatures: dict[str, tuple[Any, list[Any]]] = {
-        "train": (
-            c_char_p,
-            [table, c_void_p, c_int64, c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)],
-        ),
+        "borrow": (c_char_p, [table, c_void_p, c_int64, c_void_p, POINTER(c_void_p)]),
+        "bin": (c_char_p, [_Fetch, words, c_int, c_char_p, c_int64, POINTER(c_void_p)]),
+        "train": (c_char_p, [c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)]),
         "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, c_bool, POINTER(c_int64)]),
         "predict": (c_char_p, [c_void_p, table, c_void_p]),
         "read": (c_char_p, [c_char_p, c_int, _Take]),
@@ -86,9 +88,41 @@ def read_csv(file: Path, machine: Machine, take: Callable[[np.ndarray], None]) -
     _raise_if_failed(_load(machine.build).graft_bench_read(bytes(file), machine.threads, lend))
 
 
+def _words(w: Workload, machine: Machine) -> Any:
+    parameters = w.params | {"device": machine.device}
+    words = [str(word).encode() for pair in parameters.items() for word in pair]
+    return (c_char_p * (len(words) + 1))(*words)
+
+
+def binned(
+    batches: int, batch: Callable[[int], Workload], machine: Machine, cache: str, memory_limit: int
+) -> c_void_p:
+    """Bins the batches through an iterator, for one Model to train on."""
+    held: list[Any] = []
+
+    def fetch(index: int, table: Any) -> int | None:
+        if index >= batches:
+            return None
+        w = batch(index)
+        held[:] = w, _Table(w.x, w.categorical)
+        table[0] = held[1]
+        return _address(w.y)
+
+    data = c_void_p()
+    words = _words(batch(0), machine)
+    _raise_if_failed(
+        _load(machine.build).graft_bench_bin(
+            _Fetch(fetch), words, machine.threads, cache.encode(), memory_limit, byref(data)
+        )
+    )
+    return data
+
+
 class Model:
-    def __init__(self, w: Workload, machine: Machine, time_phases: bool = False) -> None:
-        """Trains."""
+    def __init__(
+        self, w: Workload, machine: Machine, time_phases: bool = False, data: c_void_p | None = None
+    ) -> None:
+        """Trains on the workload's rows, or on `data` with its parameters."""
         self.phases: dict[str, float] = {}
         self._library = _load(machine.build)
         self._machine = machine
@@ -99,16 +133,19 @@ class Model:
         # The callback must not hold `self`: a cycle would keep the model alive into the next run.
         phases = self.phases
         report = _Report(lambda phase, seconds: phases.update({phase.decode(): seconds}))
-        parameters = w.params | {"device": machine.device}
-        words = [str(word).encode() for pair in parameters.items() for word in pair]
-        labels = np.ascontiguousarray(w.y, np.float32)
+        if data is None:
+            data = c_void_p()
+            table, labels = _Table(w.x, w.categorical), np.ascontiguousarray(w.y, np.float32)
+            queries = None if w.queries is None else _address(w.queries)
+            _raise_if_failed(
+                self._library.graft_bench_borrow(
+                    table, _address(labels), labels.size // len(labels), queries, byref(data)
+                )
+            )
         _raise_if_failed(
             self._library.graft_bench_train(
-                _Table(w.x, w.categorical),
-                _address(labels),
-                labels.size // len(labels),
-                None if w.queries is None else _address(w.queries),
-                (c_char_p * (len(words) + 1))(*words),
+                data,
+                _words(w, machine),
                 w.rounds,
                 machine.threads,
                 report if time_phases else _Report(),

@@ -5,10 +5,13 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "graft/batches.h"
+#include "graft/binned.h"
 #include "graft/booster.h"
 
 // Dense and row-major if there are no offsets, and else CSR.
@@ -57,20 +60,65 @@ graft::Dataset Borrow(const BenchTable& table, const graft::RowInfo& rows = {}) 
                              std::span(table.values, offsets.back()), table.columns, rows, columns);
 }
 
+// `words` holds a name, its value, the next name and so on, and ends with a null.
+graft::Parameters ToParameters(const char* const* words) {
+  graft::Parameters parameters;
+  for (; *words != nullptr; words += 2) parameters.emplace_back(words[0], words[1]);
+  return parameters;
+}
+
+// Describes the batch of that number and returns its labels; or returns null, past the end.
+using Fetch = const float* (*)(int64_t index, BenchTable* table);
+
+class FetchedBatches final : public graft::Batches {
+ public:
+  explicit FetchedBatches(Fetch fetch) : fetch_(fetch) {}
+
+  void Reset() override { index_ = 0; }
+  std::optional<graft::Dataset> Next() override {
+    BenchTable table{};
+    const float* labels = fetch_(index_++, &table);
+    if (labels == nullptr) return std::nullopt;
+    return Borrow(table, {.labels = {labels, table.rows}});
+  }
+
+ private:
+  Fetch fetch_;
+  int64_t index_ = 0;
+};
+
 }  // namespace
 
 extern "C" {
 
-// `queries` may be null. `words` holds a name, its value, the next name and so on, and ends with a
-// null. If `report` is given, the phases are timed, and it is told each one's total at the end.
-const char* graft_bench_train(const BenchTable* table, const float* labels, int64_t targets,
-                              const int64_t* queries, const char* const* words, int64_t rounds,
+// `queries` may be null.
+const char* graft_bench_borrow(const BenchTable* table, const float* labels, int64_t targets,
+                               const int64_t* queries, graft::Dataset** out) {
+  return Attempt([&] {
+    *out = new graft::Dataset(
+        Borrow(*table, {.labels = {labels, table->rows, targets},
+                        .queries = {queries, queries != nullptr ? table->rows : 0}}));
+  });
+}
+
+// With no cache and no limit, the bins stay in memory.
+const char* graft_bench_bin(Fetch fetch, const char* const* words, int threads, const char* cache,
+                            int64_t memory_limit, graft::Dataset** out) {
+  return Attempt([&] {
+    const graft::Host host{.threads = threads};
+    *out = new graft::Dataset(graft::Binned(
+        graft::FromBatches(std::make_shared<FetchedBatches>(fetch), {cache, memory_limit}, host),
+        ToParameters(words), host));
+  });
+}
+
+// Frees the data. If `report` is given, the phases are timed, and it is told each one's total at
+// the end.
+const char* graft_bench_train(graft::Dataset* given, const char* const* words, int64_t rounds,
                               int threads, void (*report)(const char* phase, double seconds),
                               BenchModel** out) {
+  const std::unique_ptr<graft::Dataset> data(given);
   return Attempt([&] {
-    graft::Parameters parameters;
-    for (; *words != nullptr; words += 2) parameters.emplace_back(words[0], words[1]);
-
     std::mutex mutex;
     std::map<std::string, double> phases;
     graft::Host host{.threads = threads};
@@ -81,10 +129,8 @@ const char* graft_bench_train(const BenchTable* table, const float* labels, int6
       };
     }
 
-    const graft::Dataset data =
-        Borrow(*table, {.labels = {labels, table->rows, targets},
-                        .queries = {queries, queries != nullptr ? table->rows : 0}});
-    *out = new BenchModel{graft::Booster(data, parameters, host).Train({.rounds = rounds})};
+    *out =
+        new BenchModel{graft::Booster(*data, ToParameters(words), host).Train({.rounds = rounds})};
     if (report == nullptr) return;
     for (const auto& [phase, seconds] : phases) report(phase.c_str(), seconds);
   });

@@ -24,8 +24,12 @@ class HostPeak:
         Path("/proc/self/clear_refs").write_text("5")
         self._start = _status_bytes("VmRSS")
 
+    def whole(self) -> int:
+        """With all that the process held at the start."""
+        return _status_bytes("VmHWM")
+
     def rise(self) -> int:
-        return _status_bytes("VmHWM") - self._start
+        return self.whole() - self._start
 
 
 def device_peak(work: Callable[[], object]) -> int:
