@@ -52,7 +52,7 @@ void RejectCell(const Notation& notation, const Field& field, const Cell& cell) 
        may_be_class ? "; if it is a class, pass missing=none" : "");
 }
 
-// Words are mistakes if numbers fill as many cells, or are more varied; or if every word is a
+// Words are mistakes if numbers fill as many cells, or are as varied; or if every word is a
 // number in some local format.
 std::optional<Cell> FindStray(const Notation& notation, const Field& field, int64_t rows) {
   const Tally& tally = field.tally;
@@ -80,7 +80,7 @@ std::optional<Cell> FindStray(const Notation& notation, const Field& field, int6
   }
   // Only a label has no other word: in a feature, "None" among numbers is missing.
   const bool stray =
-      first != nullptr ? numbers >= tally.words || lead > 0 || all_formatted : numbers > 0;
+      first != nullptr ? numbers >= tally.words || lead >= 0 || all_formatted : numbers > 0;
   if (first == nullptr) first = first_missing;
   return stray && first != nullptr ? std::optional(Cell{first->text, first->first}) : std::nullopt;
 }
@@ -109,19 +109,24 @@ std::optional<std::string> DoubtCategories(const Field& field) {
   const auto has_unit = [&](const Word* word) { return UnitOf(word->text) == unit; };
 
   std::string doubt;
+  std::string_view example = words[0]->text;
   if (2 * std::ranges::count_if(words, LooksLikeDate, &Word::text) > std::ssize(words)) {
     doubt = "that look like dates or times";
   } else if (!unit.empty() && words.size() > 1 && std::ranges::all_of(words, has_unit)) {
     doubt = "that look like numbers with a unit";
   } else if (std::ssize(words) > kFew && 2 * std::ssize(words) > field.tally.words) {
     doubt = fmt::format("in only {} rows", field.tally.words);
+  } else if (const auto number = std::ranges::find_if(words, &Word::is_number);
+             number != words.end()) {
+    doubt = "that mix words with numbers";
+    example = (*number)->text;
   } else {
     return std::nullopt;
   }
   return fmt::format(
       "column {0} is read as {1} categories {2}, such as {3} (make it numbers, or pass --ignore "
       "{4}; or pass --categorical {4} if that is meant)",
-      Quote(field.name), words.size(), doubt, Quote(words[0]->text), AsTyped(field.name));
+      Quote(field.name), words.size(), doubt, Quote(example), AsTyped(field.name));
 }
 
 }  // namespace graft::text

@@ -21,8 +21,8 @@ bool HasTooManyWords(const Field& field);
 // Throws unless its words can be kept in a model. `top` is where the table starts.
 void CheckWords(const Field& field, int64_t top);
 
-// Dates, identifiers and measures make legal categories, but seldom intended ones. Says which a
-// field seems to hold, and the way out; or nothing.
+// Dates, identifiers, measures and mixtures make legal categories, but seldom intended ones. Says
+// which a field seems to hold, and the way out; or nothing.
 std::optional<std::string> DoubtCategories(const Field& field);
 
 }  // namespace graft::text

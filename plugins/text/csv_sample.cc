@@ -100,9 +100,20 @@ std::pair<int64_t, double> Score(const Sample& sample) {
   if (records[0].width() == 1 && !below_title) return {};
   const Record& last = *std::ranges::find(records.rbegin(), records.rend(), width, &Record::width);
   const int64_t numbers = std::ranges::count_if(last.cells, LooksLikeNumber);
-  // Names and categories hold spaces too often for a space to part anything but numbers.
-  if (sample.dialect.separator == ' ' && numbers < width) return {};
+  // Names and categories hold spaces too often for a space to part anything but numbers, or
+  // the quoted cells of R's write.table.
+  if (sample.dialect.separator == ' ' && numbers < width && !records[0].starts_quoted) return {};
   return {alike, static_cast<double>(numbers) / static_cast<double>(width)};
+}
+
+// As in "1 3:0.5" or "1 qid:7".
+bool StartsAsLibsvm(const Record& record) {
+  const std::string_view line = record.cells[0];
+  const size_t space = std::min(line.find(' '), line.size());
+  const std::string_view rest = Trim(line.substr(space));
+  const std::string_view index = rest.substr(0, rest.find(':'));
+  return ParseNumber(line.substr(0, std::min(space, line.find(':')))) && index != rest &&
+         (index == "qid" || ParseNumber(index));
 }
 
 Sample SplitByBestSeparator(const Piece& top, const std::string& comment) {
@@ -118,6 +129,11 @@ Sample SplitByBestSeparator(const Piece& top, const std::string& comment) {
     best = std::move(sample);
     best_score = score;
     rival.reset();
+  }
+  if (best_score.first == 0 && !best.records.empty() && StartsAsLibsvm(best.records.back())) {
+    Fail(
+        best.records.back().extent.begin,
+        "this looks like a line of LIBSVM (pass --format libsvm; or separator=comma if it is CSV)");
   }
   if (rival) {
     Fail(best.records[0].extent.begin,

@@ -26,11 +26,14 @@ using Columns = std::vector<int64_t>;
   if (layout.names.size() > kMostListed) {
     listed.push_back(fmt::format("and {} more", layout.names.size() - kMostListed));
   }
+  std::string_view way;
+  if (AsPosition(wanted)) {
+    way = "; to go by position pass header=no, and skip_rows=1 if this is not data";
+  } else if (layout.names.size() == 1) {
+    way = "; if that is several names, pass what parts them, as in separator=space";
+  }
   Fail(layout.top, "no column is named {} (the header has {}{})", Quote(wanted),
-       fmt::join(listed, ", "),
-       AsPosition(wanted)
-           ? "; to go by position pass header=no, and skip_rows=1 if this is not data"
-           : "");
+       fmt::join(listed, ", "), way);
 }
 
 std::map<std::string_view, int64_t> IndexNames(const CsvLayout& layout) {

@@ -67,7 +67,9 @@ class LineParser {
     const size_t colon = token.find(':');
     const std::optional<float> label = ParseNumber(token.substr(0, colon));
     if (!label || !std::isfinite(*label)) {
-      Fail(offset_, "the label {} is not a finite number (a line is `label index:value ...`)",
+      Fail(offset_,
+           "the label {} is not a finite number (a line is `label index:value ...`; for a table, "
+           "pass --format csv)",
            Quote(token));
     }
     out_.labels.push_back(*label);

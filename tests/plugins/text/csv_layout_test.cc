@@ -56,6 +56,7 @@ TEST_F(CsvLayout, TakesRunsOfSpacesAsSeparatorsBetweenNumbersAlone) {
 }
 
 TEST_F(CsvLayout, TakesAnyOneCharacterAsTheSeparatorWhenToldTo) {
+  EXPECT_THAT(Failure("a:b\n1:2\n", {{"b", Role::kLabel}}), HasSubstr("separator="));
   parameters = {{"separator", ":"}};
   EXPECT_EQ(Cells(Read("a:b\n1:2\n")), (Table{{1, 2}}));
   parameters = {{"separator", "::"}};

@@ -55,6 +55,7 @@ TEST_F(CsvRoles, RefusesAStrayWordAmongNumbers) {
   EXPECT_THAT(Failure("age\n39\nNA\n4o\n50\n"),
               HasSubstr("data.csv:4: column \"age\": \"4o\" is not a number (fix the cell, or pass "
                         "--categorical age)"));
+  EXPECT_THAT(Failure("fee\n0\n-\n-\n-\n0\n"), HasSubstr("data.csv:3: column \"fee\": \"-\""));
   EXPECT_THAT(Failure("my age\nzero\n1\n2\n3\nfour\n"),
               AllOf(HasSubstr("data.csv:2:"), HasSubstr("--categorical \"my age\"")));
 }
@@ -66,10 +67,11 @@ TEST_F(CsvRoles, RefusesFormattedNumbers) {
   }
 }
 
-TEST_F(CsvRoles, KeepsAFewNumbersAmongWordsAsCategories) {
+TEST_F(CsvRoles, KeepsAFewNumbersAmongWordsAsCategoriesWithAWarning) {
   const auto matrix = Read("size\n2\nlarge\nsmall\n");
   EXPECT_THAT(matrix->Info().columns[0].categories, ElementsAre("2", "large", "small"));
   EXPECT_EQ(Cells(matrix), (Table{{0}, {1}, {2}}));
+  EXPECT_THAT(log, HasSubstr("mix words with numbers, such as \"2\""));
 }
 
 TEST_F(CsvRoles, WarnsOfANewCategoryInNearlyEveryRow) {

@@ -49,6 +49,7 @@ TEST_F(CsvSyntax, ReadsOneTableHoweverItIsSaved) {
            ",a,b\n0,1,x\n1,2,y\n",                              // pandas
            "\"\",\"a\",\"b\"\n\"1\",1,\"x\"\n\"2\",2,\"y\"\n",  // R's write.csv
            "\"a\"\t\"b\"\n\"1\"\t1\t\"x\"\n\"2\"\t2\t\"y\"\n",  // R's write.table
+           "\"a\" \"b\"\n\"1\" 1 \"x\"\n\"2\" 2 \"y\"\n",
        }) {
     SCOPED_TRACE(text);
     const auto matrix = Read(text);
@@ -125,6 +126,8 @@ TEST_F(CsvSyntax, NamesTheLineAndTheFault) {
       {"a,b\n1,\"x\n2,\"y\"\n", "data.csv:2: a quote opens here and does not close"},
       {"a,b,a\n1,2,3\n", "columns 1 and 3 are both named \"a\""},
       {"a,,c\n0,1,2\n", "data.csv:2: column 2 has no name"},
+      {"1 3:0.5 4:1\n0 2:1\n", "pass --format libsvm"},
+      {"# a note\n1:2 qid:7 3:0.5\n", "pass --format libsvm"},
       {"", "data.csv: the file is empty"},
       {"\xEF\xBB\xBF\r\n", "the file is empty"},
       {"\xFF\xFEx\0\n\0"s, "UTF-16"},

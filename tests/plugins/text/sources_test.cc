@@ -10,6 +10,7 @@
 #include <random>
 #include <string>
 #include <tuple>
+#include <variant>
 
 #include "reader_test.h"
 #include "support/command.h"
@@ -41,7 +42,7 @@ class Sources : public ReaderTest, public testing::WithParamInterface<const char
 
   // In the CSV, a quoted cell holds lines that would pass for rows.
   std::string Text(int rows) const {
-    std::minstd_rand random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same text each time
+    std::minstd_rand random(1);
     const auto below = [&](int count) { return to_string(random() % count); };
     std::string text = IsCsv() ? "y,w,q,x,note,late\r\n" : "# a comment\n";
     for (int row = 0; row < rows; ++row) {
@@ -133,6 +134,36 @@ TEST_P(Sources, AFaultIsReportedAlikeFromAnySource) {
     EXPECT_THAT([&] { Open(folder.Write("data", text)); }, FailsWith("data:" + line + ": "));
     EXPECT_THAT([&] { OpenPiped(folder.path() / "data"); }, FailsWith("standard input:" + line));
   }
+}
+
+TEST_P(Sources, DamagedTextGivesOneResultOrOneErrorWhateverThePages) {
+  using Outcome = std::variant<std::string, decltype(Contents(nullptr))>;
+  const auto read = [&](const std::string& path, int64_t page_bytes) -> Outcome {
+    paging = {.page_bytes = page_bytes};
+    try {
+      return Contents(Open(path));
+    } catch (const Error& error) {
+      return error.what();
+    }
+  };
+  constexpr std::string_view kMarks = "\"\"\r\n\n,,; \t#:x1.";
+  std::minstd_rand random(2);
+  const std::string whole = Text(IsCsv() ? 900 : 2000);
+  int refused = 0;
+  constexpr int kTrials = 100;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    std::string text = whole;
+    // The second piece of a wave starts at 16 KiB.
+    const size_t near = trial % 3 == 0 ? 0 : (16 << 10) - 30;
+    text.insert(near + random() % 100, 1, kMarks[random() % kMarks.size()]);
+    if (trial % 4 == 0) text.resize(random() % text.size());
+    const std::string path = folder.Write("data", text);
+    const Outcome expected = read(path, 0);
+    refused += expected.index() == 0 ? 1 : 0;
+    for (const int64_t bytes : {50, 40'000}) EXPECT_TRUE(read(path, bytes) == expected) << trial;
+  }
+  EXPECT_GT(refused, kTrials / 10);
+  EXPECT_LT(refused, kTrials * 9 / 10);
 }
 
 TEST_P(Sources, GzipThatIsCutShortOrAlteredIsRefused) {
