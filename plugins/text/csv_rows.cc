@@ -32,7 +32,7 @@ Pieces::Parsed CsvParser::Parse(const Piece& piece, CsvRows& out) const {
   out.rows = 0;
   out.new_words.resize(width);
   for (Dictionary& words : out.new_words) {
-    if (words.size() > 0) words = {};
+    if (words.size() > 0) words = Dictionary();
   }
   out.tallies.assign(width, {});
 

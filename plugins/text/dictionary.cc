@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 namespace graft::text {
+
+size_t Dictionary::Hash::operator()(std::string_view text) const {
+  return XXH3_64bits(text.data(), text.size());
+}
+
+const Word* Dictionary::Find(std::string_view text) const {
+  const auto found = words_.find(text);
+  return found == words_.end() ? nullptr : &found->second;
+}
 
 const Word& Dictionary::Add(Word word) {
   if (const Word* known = Find(word.text)) return *known;

@@ -20,15 +20,12 @@ struct Word {
 // Gives words their codes in the order in which they come.
 class Dictionary {
  public:
-  Dictionary() = default;
+  Dictionary() { words_.max_load_factor(0.25F); }  // A collision costs more than a look-up.
   Dictionary(Dictionary&&) = default;
   Dictionary& operator=(Dictionary&&) = default;
 
   // Null if it is not there.
-  const Word* Find(std::string_view text) const {
-    const auto found = words_.find(text);
-    return found == words_.end() ? nullptr : &found->second;
-  }
+  const Word* Find(std::string_view text) const;
   // Copies the text, and sets the code. A word that is there already stays as it was.
   const Word& Add(Word word);
   // Adds the words of a later part of the file, and returns what its codes have become.
@@ -44,8 +41,9 @@ class Dictionary {
   Sorted Sort() const;
 
  private:
-  struct Hash : std::hash<std::string_view> {
+  struct Hash {
     using is_transparent = void;
+    size_t operator()(std::string_view text) const;
   };
 
   std::unordered_map<std::string, Word, Hash, std::equal_to<>> words_;
