@@ -43,6 +43,7 @@ enum class Tag : uint32_t {
   kBaseMargins = Letters("MARG"),
   kLabelBounds = Letters("BNDS"),
   kQueries = Letters("QIDS"),
+  kNotes = Letters("NOTE"),
 };
 
 // An entry of the directory: one row-major array.

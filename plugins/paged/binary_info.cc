@@ -94,6 +94,10 @@ MatrixInfo BinaryInfo::Read(const BinaryFile& file, int64_t rows) {
   read(info.label_bounds, Tag::kLabelBounds, rows);
   read(info.queries, Tag::kQueries, rows);
   read(info.feature_weights, Tag::kFeatureWeights, std::ssize(info.columns));
+  notes_ = StringsOf(file, Tag::kNotes);
+  file.Require(notes_.size() % 2 == 0, "a note has no value");
+  for (const std::string& text : notes_) note_list_.push_back(text.c_str());
+  note_list_.push_back(nullptr);
   return info;
 }
 

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "graft/abi/sink.h"
 #include "graft/context.h"
 #include "graft/dmatrix.h"
 #include "paged/binary_file.h"
@@ -19,6 +20,9 @@ class BinaryMatrix : public DMatrix {
 
   const MatrixInfo& Info() const override { return info_; }
   Page ReadPage(int64_t index) override;
+  const void* Native(std::string_view layout) const override {
+    return layout == GRAFT_NOTES_LAYOUT ? static_cast<const void*>(described_.notes()) : nullptr;
+  }
 
  private:
   // A run of rows in one layout: all of a stripe, or a page of it.

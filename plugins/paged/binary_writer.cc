@@ -140,6 +140,13 @@ void AddDescription(Output& out, const MatrixInfo& info) {
   add(Tag::kQueries, info.queries);
 }
 
+void AddNotes(Output& out, const DMatrix& source) {
+  std::string notes;
+  const auto* at = static_cast<const char* const*>(source.Native(GRAFT_NOTES_LAYOUT));
+  for (; at != nullptr && *at != nullptr; ++at) notes.append(*at).push_back('\0');
+  if (!notes.empty()) out.Add<char>(Tag::kNotes, {notes.data(), std::ssize(notes)});
+}
+
 }  // namespace
 
 BinaryWriter::BinaryWriter(Context /*context*/, const MatrixRequest& request) {
@@ -153,6 +160,7 @@ BinaryWriter::BinaryWriter(Context /*context*/, const MatrixRequest& request) {
     if (page.rows > 0) AddPage(out, page);
   }
   AddDescription(out, info);
+  AddNotes(out, *request.source);
   out.Finish();
 }
 

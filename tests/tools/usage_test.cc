@@ -12,8 +12,8 @@ using Help = CommandTest;
 TEST_F(Help, CoversEveryCommand) {
   const std::string overview = Output("--help");
   for (const std::string command :
-       {"train", "cv", "predict", "eval", "inspect", "export", "report", "parameters", "plugins",
-        "devices", "check-device", "new-plugin", "check-plugin"}) {
+       {"train", "cv", "predict", "eval", "convert", "inspect", "export", "report", "parameters",
+        "plugins", "devices", "check-device", "new-plugin", "check-plugin"}) {
     ExpectHolds(overview, {"\n  " + command + " "});
     ExpectHolds(Output(command + " --help"), {"graft " + command, "--threads", "--plugin-dir"});
   }

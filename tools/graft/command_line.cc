@@ -14,6 +14,7 @@
 
 #include "console.h"
 #include "declared.h"
+#include "graft/uri.h"
 #include "options.h"
 #include "parameter_help.h"
 
@@ -107,12 +108,22 @@ Parameters ReadConfig(const std::string& path, const Command& command,
   return parameters;
 }
 
+// Parts the readers' parameters from the rest.
 void PrepareReading(Arguments& to) {
-  if (std::ranges::count(to.valid, "-") + (to.subject == "-" ? 1 : 0) > 1) {
+  Registry& registry = *to.host.registry;
+  std::vector<Uri> files = {ParseUri(to.subject)};
+  for (const std::string& file : to.valid) files.push_back(ParseUri(file));
+  if (std::ranges::count(files, "-", &Uri::path) > 1) {
     throw po::error("standard input can be read only once, so only one file may be -");
   }
-  to.reader_parameters = TakeReaderParameters(to.parameters, to.format, *to.host.registry);
-  NoteMeanings(to.reader_parameters, to.targets);
+  std::vector<const Component*> readers;
+  readers.reserve(files.size());
+  for (const Uri& file : files) readers.push_back(&ReaderOf(file, to.format, registry));
+  to.reader_parameters = TakeReaderParameters(to.parameters, readers, registry);
+
+  Parameters own = files[0].query;
+  AddBeneath(to.reader_parameters, own, registry);
+  NoteMeanings(own, to.targets);
 }
 
 std::string Help(const Command& command, const po::options_description& options,

@@ -57,6 +57,7 @@ void Train(const Arguments& arguments);
 void CrossValidateFile(const Arguments& arguments);
 void Predict(const Arguments& arguments);
 void Evaluate(const Arguments& arguments);
+void Convert(const Arguments& arguments);
 void Inspect(const Arguments& arguments);
 void Export(const Arguments& arguments);
 void WriteReport(const Arguments& arguments);

@@ -33,8 +33,9 @@ void CrossValidateFile(const Arguments& arguments) {
   const int64_t rounds = arguments.rounds.value_or(Schedule().rounds);
   if (rounds == 0) throw Error("--rounds must be at least 1, for there to be scores");
   Destination every_round(arguments);
-  const Dataset data = ReadTraining(arguments);
-  const Parameters parameters = WithOffset(arguments.parameters, arguments.targets);
+  auto [data, targets] = ReadTraining(arguments);
+  data = ForEachRound(data, arguments.host);
+  const Parameters parameters = WithOffset(arguments.parameters, targets);
   const Dealing dealing = DealingFor(data, parameters, arguments.host);
   const std::vector<Fold> folds = MakeFolds(data, arguments.folds, dealing);
   Log(LogLevel::kInfo, fmt::format("dealt {} folds {}", folds.size(), Describe(dealing)));

@@ -1,8 +1,12 @@
 #include "declared.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
+
+#include "console.h"
 
 namespace graft::command {
 namespace {
@@ -43,21 +47,31 @@ bool IsReader(const Component& component) {
          std::ranges::any_of(SplitList(component.aliases), is_extension);
 }
 
-Parameters TakeReaderParameters(Parameters& given, std::string_view format, Registry& registry) {
-  if (given.empty()) return {};  // and no plugin need be opened
+Parameters TakeReaderParameters(Parameters& given, std::span<const Component* const> readers,
+                                Registry& registry) {
+  if (given.empty()) return {};  // and no backend need be opened
   const std::vector<Declaration> all = AllDeclarations(TrainingParameters(), registry);
   Parameters taken;
   for (const auto& item : std::exchange(given, {})) {
-    bool for_reader = false;
+    bool in_use = false;
+    bool idle = false;
     bool for_other = false;
     for (const auto [parameter, component] : all) {
       if (!IsCalled(item.first, parameter->name, parameter->aliases)) continue;
-      const bool reads =
-          component != nullptr && (IsReader(*component) || component->name == format);
-      (reads ? for_reader : for_other) = true;
+      if (std::ranges::count(readers, component) > 0) {
+        in_use = true;
+      } else {
+        (component != nullptr && IsReader(*component) ? idle : for_other) = true;
+      }
     }
-    if (for_reader) taken.push_back(item);
-    if (for_other || !for_reader) given.push_back(item);
+    if (in_use) taken.push_back(item);
+    if (for_other || (!in_use && !idle)) {
+      given.push_back(item);
+    } else if (!in_use) {
+      Log(LogLevel::kWarning,
+          fmt::format("the parameter \"{}\" has no effect on a file of the format {}", item.first,
+                      readers.front()->name));
+    }
   }
   return taken;
 }

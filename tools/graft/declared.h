@@ -27,9 +27,10 @@ void AddBeneath(const Parameters& others, Parameters& given, Registry& registry)
 // Whether it is a matrix that is made from a file: one that claims an extension.
 bool IsReader(const Component& component);
 
-// Returns those that a reader declares, or the matrix called `format`. They stay among the `given`
-// only if something else declares them too.
-Parameters TakeReaderParameters(Parameters& given, std::string_view format, Registry& registry);
+// Returns those that the `readers` declare. They stay among the `given` only if something else
+// declares them too. One that only another reader declares gets a warning, and goes.
+Parameters TakeReaderParameters(Parameters& given, std::span<const Component* const> readers,
+                                Registry& registry);
 
 // The last value under this name, or an empty one.
 std::string ValueOf(const Parameters& parameters, std::string_view name);

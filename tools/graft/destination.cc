@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "console.h"
+#include "graft/uri.h"
 
 namespace graft::command {
 namespace {
@@ -37,7 +38,7 @@ void CheckDestination(std::string_view option, const std::string& path,
   inputs.insert(inputs.end(), {arguments.subject, arguments.config});
   if (option != "--model") inputs.push_back(arguments.model);
   for (const std::string& input : inputs) {
-    if (std::error_code absent; fs::equivalent(path, input, absent)) {
+    if (std::error_code absent; fs::equivalent(path, ParseUri(input).path, absent)) {
       throw Error(fmt::format("{}: that would replace the input file {}", place, input));
     }
   }

@@ -57,6 +57,8 @@ void AddFileOptions(const Add& add, Arguments& to) {
   add("output/rounds", Value(&to.output, "FILE"), "Write every round's scores here, as CSV.");
   add("output/model", Value(&to.output, "FILE")->required(),
       "Where to save it: as UBJSON if the name ends in .ubj, and else as JSON.");
+  add("output/matrix", Value(&to.output, "FILE")->required(),
+      "Where to save it. Other commands know the binary form by the ending .graft.");
   add("config", Value(&to.config, "FILE"),
       "Take options and parameters from this file's `name = value` lines. The command line wins.");
   add("valid", Value(&to.valid, "FILE"), "Score this file too, at each round. Repeatable.");

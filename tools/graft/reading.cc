@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <filesystem>
 #include <regex>
 #include <utility>
@@ -10,7 +11,10 @@
 
 #include "console.h"
 #include "declared.h"
+#include "graft/batches.h"
+#include "graft/binary.h"
 #include "graft/page_view.h"
+#include "graft/uri.h"
 
 namespace graft::command {
 namespace {
@@ -46,29 +50,33 @@ MatrixRequest RequestFor(const Arguments& arguments, const std::string& path,
 }
 
 // A format that names no columns ignores the uses. The user should hear of that.
-void RequireNames(bool needed, const std::string& path, const char* option) {
+void RequireNames(bool needed, const Dataset& data, const char* option) {
   if (!needed) return;
-  throw Error(fmt::format("{}: its columns have no names, so {} cannot be used", path, option));
+  throw Error(
+      fmt::format("{}: its columns have no names, so {} cannot be used", data.name(), option));
 }
 
+// A file's URI wins over the `parameters`, and they over the command line's.
 Dataset Read(const Arguments& arguments, const MatrixRequest& request, Parameters parameters,
              const Host& host) {
   AddBeneath(arguments.reader_parameters, parameters, *host.registry);
+  const Uri uri = ParseUri(request.path);
+  std::erase_if(parameters,
+                [&](const auto& one) { return !ValueOf(uri.query, one.first).empty(); });
   return Dataset::Read(request, arguments.format, parameters, host);
 }
 
 Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
-  const std::string& offset = targets.offset;
-  AddUse(request, {offset, Role::kBaseMargin}, "--offset");
+  AddUse(request, {targets.offset, Role::kBaseMargin}, "--offset");
   Dataset data = Read(arguments, request, Meanings(targets), arguments.host);
   const MatrixInfo& info = data.Info();
-  RequireNames(!offset.empty() && info.rows > 0 && info.base_margins.empty(), request.path,
+  RequireNames(!targets.offset.empty() && info.rows > 0 && info.base_margins.empty(), data,
                "--offset");
   if (!AreNamed(info.columns) && !info.columns.empty() && request.path == arguments.subject) {
-    RequireNames(!arguments.categorical.empty(), request.path, "--categorical");
-    RequireNames(!arguments.ignore.empty(), request.path, "--ignore");
-    RequireNames(!arguments.targets.labels.empty(), request.path, "--label");
-    RequireNames(!arguments.targets.query.empty(), request.path, "--qid");
+    RequireNames(!arguments.categorical.empty(), data, "--categorical");
+    RequireNames(!arguments.ignore.empty(), data, "--ignore");
+    RequireNames(!arguments.targets.labels.empty(), data, "--label");
+    RequireNames(!arguments.targets.query.empty(), data, "--qid");
   }
   return data;
 }
@@ -84,21 +92,33 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
   Dataset data = ReadWithOffset(arguments, request, targets);
 
   const MatrixInfo& info = data.Info();
-  const std::string& path = request.path;
-  if (info.rows == 0) throw Error(fmt::format("{}: there are no rows", path));
-  if (info.labels.empty() && info.label_bounds.empty()) {
-    throw Error(fmt::format("{}: name the column to predict, with --label COL", path));
-  }
-  RequireNames(!targets.lower.empty() && info.label_bounds.empty(), path, "--label-lower");
-  RequireNames(!targets.weight.empty() && !targets.weight_optional && info.weights.empty(), path,
+  if (info.rows == 0) throw Error(fmt::format("{}: there are no rows", data.name()));
+  RequireNames(!targets.lower.empty() && info.label_bounds.empty(), data, "--label-lower");
+  RequireNames(!targets.weight.empty() && !targets.weight_optional && info.weights.empty(), data,
                "--weight");
-  RequireNames(!targets.query.empty() && info.queries.empty(), path, "--qid");
+  RequireNames(!targets.query.empty() && info.queries.empty(), data, "--qid");
+  RequireSameColumns(targets, Recall(NotesOf(data)), data.name());
   return data;
+}
+
+void RequireLabels(const Dataset& data) {
+  if (HasLabels(data.Info())) return;
+  throw Error(fmt::format("{}: name the column to predict, with --label COL", data.name()));
+}
+
+// A binary file's offsets move its predictions, whether or not they are asked for.
+void RequireSameOffset(const Dataset& data, const Targets& targets) {
+  const std::string noted = Recall(NotesOf(data)).offset;
+  if (noted.empty() || boost::iequals(noted, targets.offset)) return;
+  throw Error(fmt::format(
+      "{0}: it was made with --offset {1}, which the model does not use (convert the data again, "
+      "or pass --offset {1})",
+      data.name(), noted));
 }
 
 }  // namespace
 
-Dataset ReadTraining(const Arguments& arguments) {
+DataFile ReadAllColumns(const Arguments& arguments) {
   MatrixRequest request = RequestFor(arguments, arguments.subject, {});
   Targets targets = arguments.targets;
   for (const std::string& name : arguments.categorical) {
@@ -108,7 +128,15 @@ Dataset ReadTraining(const Arguments& arguments) {
       request.uses.push_back({name, Role::kCategory});
     }
   }
-  return ReadWithTargets(arguments, request, targets);
+  const Dataset data = ReadWithTargets(arguments, request, targets);
+  const Notes notes = NotesOf(data);
+  return {data, notes.empty() ? targets : Recall(notes)};
+}
+
+DataFile ReadTraining(const Arguments& arguments) {
+  DataFile file = ReadAllColumns(arguments);
+  RequireLabels(file.data);
+  return file;
 }
 
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,
@@ -119,34 +147,43 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
     std::vector<std::string> others = targets.labels;
     others.insert(others.end(), {targets.lower, targets.upper, targets.weight, targets.query});
     for (const std::string& name : others) {
-      if (name.empty() || name == targets.offset ||
-          std::ranges::count(request.uses, name, &ColumnUse::name) > 0)
-        continue;
+      const bool used = std::ranges::count(request.uses, name, &ColumnUse::name) > 0;
+      if (name.empty() || name == targets.offset || used) continue;
       request.uses.push_back({name, Role::kIgnored, /*optional=*/true});
     }
   }
-  return ReadWithOffset(arguments, request, targets);
+  Dataset data = ReadWithOffset(arguments, request, targets);
+  RequireSameOffset(data, targets);
+  return data;
 }
 
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets) {
-  return ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
+  Dataset data = ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
+  RequireLabels(data);
+  RequireSameOffset(data, targets);
+  return data;
 }
 
 Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names) {
-  const std::string& path = arguments.subject;
+  const std::string path = ParseUri(arguments.subject).path;
   if (std::error_code absent; path == "-" || std::filesystem::is_other(path, absent)) {
     throw Error(
         fmt::format("{}: --keep reads the data twice, so it must be a file, not a pipe", path));
   }
-  MatrixRequest request{.path = path, .other_role = Role::kIgnored, .paging = arguments.paging};
+  MatrixRequest request{
+      .path = arguments.subject, .other_role = Role::kIgnored, .paging = arguments.paging};
   for (const std::string& name : names) request.uses.push_back({name, Role::kCategory});
   Dataset data = Read(arguments, request, {{"missing", "none"}}, Silent(arguments.host));
   for (const std::string& name : names) {
     RequireNames(name.empty() || std::ranges::count(data.Info().columns, name, &Column::name) == 0,
-                 path, "--keep");
+                 data, "--keep");
   }
   return data;
+}
+
+Dataset ForEachRound(const Dataset& data, const Host& host) {
+  return data.Info().streamed ? Spill(data, /*device=*/{}, host) : data;
 }
 
 std::vector<std::vector<float>> ColumnValues(const Dataset& data, std::span<const size_t> columns,

@@ -10,8 +10,18 @@
 
 namespace graft::command {
 
-// Every column that no option names is a feature.
-Dataset ReadTraining(const Arguments& arguments);
+struct DataFile {
+  Dataset data;
+  Targets targets;  // those of the options, or those that a binary file notes
+};
+
+inline bool HasLabels(const RowInfo& info) {
+  return !info.labels.empty() || !info.label_bounds.empty();
+}
+
+// Every column that no option names is a feature. The second needs labels.
+DataFile ReadAllColumns(const Arguments& arguments);
+DataFile ReadTraining(const Arguments& arguments);
 
 // These two read the `features` that a model has, as it has them. If they have names, any other
 // column is ignored.
@@ -22,6 +32,10 @@ Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
 
 // Only these columns, each as categories. The file must be one that can be read again.
 Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names);
+
+// For data that is read at every round. If it is streamed, its values go to the cache, so that its
+// text is not parsed each time.
+Dataset ForEachRound(const Dataset& data, const Host& host);
 
 // For each of these columns, a value a row, all from one pass. A cell that sparse data leaves out
 // is missing, or else zero.

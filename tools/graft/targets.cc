@@ -1,5 +1,9 @@
 #include "targets.h"
 
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <utility>
 
 #include "declared.h"
@@ -36,21 +40,21 @@ Parameters Meanings(const Targets& targets) {
   return parameters;
 }
 
-void Remember(const Targets& targets, Model& model) {
-  for (size_t i = 0; model.attributes.erase(LabelAttribute(i)) > 0;) ++i;
+void Remember(const Targets& targets, Notes& notes) {
+  for (size_t i = 0; notes.erase(LabelAttribute(i)) > 0;) ++i;
   for (size_t i = 0; i < targets.labels.size(); ++i) {
-    model.attributes[LabelAttribute(i)] = targets.labels[i];
+    notes[LabelAttribute(i)] = targets.labels[i];
   }
   for (const auto& [attribute, column] : kAttributes) {
-    model.attributes.erase(attribute);
-    if (!(targets.*column).empty()) model.attributes[attribute] = targets.*column;
+    notes.erase(attribute);
+    if (!(targets.*column).empty()) notes[attribute] = targets.*column;
   }
 }
 
-Targets Recall(const Model& model, Targets given) {
+Targets Recall(const Notes& notes, Targets given) {
   Targets recalled;
-  while (model.attributes.contains(LabelAttribute(recalled.labels.size()))) {
-    recalled.labels.push_back(model.attributes.at(LabelAttribute(recalled.labels.size())));
+  while (notes.contains(LabelAttribute(recalled.labels.size()))) {
+    recalled.labels.push_back(notes.at(LabelAttribute(recalled.labels.size())));
   }
   // Labels and bounds are two ways to give one thing, so either replaces both.
   const bool relabelled = !given.labels.empty() || !given.lower.empty();
@@ -58,12 +62,33 @@ Targets Recall(const Model& model, Targets given) {
   for (const auto& [attribute, column] : kAttributes) {
     const bool is_bound = column == &Targets::lower || column == &Targets::upper;
     const bool replaced = !(given.*column).empty() || (is_bound && relabelled);
-    const auto found = model.attributes.find(attribute);
-    recalled.*column = replaced || found == model.attributes.end() ? given.*column : found->second;
+    const auto found = notes.find(attribute);
+    recalled.*column = replaced || found == notes.end() ? given.*column : found->second;
   }
   recalled.weight_optional = given.weight.empty();
+  return recalled;
+}
+
+Targets Recall(const Model& model, Targets given) {
+  Targets recalled = Recall(model.attributes, std::move(given));
   recalled.named_classes = !model.classes.empty();
   return recalled;
+}
+
+void RequireSameColumns(const Targets& wanted, const Targets& noted, const std::string& file) {
+  const auto compare = [&](const char* option, const std::string& ours, const std::string& its) {
+    if (ours.empty() || its.empty() || boost::iequals(ours, its)) return;
+    throw Error(fmt::format(
+        "{0}: it was made with {1} {2}, not {3} (convert the data again, or pass {1} {2})", file,
+        option, its, ours));
+  };
+  compare("--label", boost::join(wanted.labels, " --label "),
+          boost::join(noted.labels, " --label "));
+  compare("--label-lower", wanted.lower, noted.lower);
+  compare("--label-upper", wanted.upper, noted.upper);
+  compare("--weight", wanted.weight, noted.weight);
+  compare("--qid", wanted.query, noted.query);
+  compare("--offset", wanted.offset, noted.offset);
 }
 
 }  // namespace graft::command

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "graft/binary.h"
 #include "graft/model.h"
 
 namespace graft::command {
@@ -27,10 +28,14 @@ struct Targets {
 void NoteMeanings(const Parameters& parameters, Targets& targets);
 Parameters Meanings(const Targets& targets);
 
-// Notes the names among the model's attributes, in place of any that are there.
-void Remember(const Targets& targets, Model& model);
+// Puts them among a model's attributes or a binary file's notes, in place of any that are there.
+void Remember(const Targets& targets, Notes& notes);
 
-// Those that are `given`, and for the rest those of the model's training.
+// Those that are `given`, and for the rest those that are remembered.
+Targets Recall(const Notes& notes, Targets given = {});
 Targets Recall(const Model& model, Targets given = {});
+
+// Throws if a binary `file` was made with another column than one that is `wanted`.
+void RequireSameColumns(const Targets& wanted, const Targets& noted, const std::string& file);
 
 }  // namespace graft::command

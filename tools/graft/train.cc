@@ -22,19 +22,20 @@ constexpr double kHeldOutShare = 0.2;
 // The rows to train on, and the sets to score. Early stopping follows the last.
 struct Sets {
   Dataset training;
+  Targets targets;
   std::vector<std::pair<std::string, Dataset>> validation = {};
 };
 
 // A model that is continued cannot gain an offset, so for any other the column is a base margin.
-Booster MakeBooster(const Arguments& arguments, const std::optional<Model>& start,
-                    const Dataset& data, const Host& host) {
-  if (start) return {data, arguments.parameters, *start, host};
-  return {data, WithOffset(arguments.parameters, arguments.targets), host};
+Booster MakeBooster(const Arguments& arguments, const std::optional<Model>& start, const Sets& sets,
+                    const Host& host) {
+  if (start) return {sets.training, arguments.parameters, *start, host};
+  return {sets.training, WithOffset(arguments.parameters, sets.targets), host};
 }
 
 void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start, Sets& sets) {
   // This checks the labels that will be held out too, and names a bad one by its row in the file.
-  MakeBooster(arguments, start, sets.training, Silent(arguments.host));
+  MakeBooster(arguments, start, sets, Silent(arguments.host));
 
   // A model that is continued lends its objective and its seed.
   Parameters parameters = arguments.parameters;
@@ -56,9 +57,14 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
   sets.validation.emplace_back("held-out", all.Part(held));
 }
 
-Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start, Targets targets) {
-  Sets sets{start ? ReadLabelled(arguments, arguments.subject, start->columns, targets)
-                  : ReadTraining(arguments)};
+DataFile ReadToContinue(const Arguments& arguments, const Model& start) {
+  const Targets targets = TargetsFor(start, arguments);
+  return {ReadLabelled(arguments, arguments.subject, start.columns, targets), targets};
+}
+
+Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start) {
+  auto [data, targets] = start ? ReadToContinue(arguments, *start) : ReadTraining(arguments);
+  Sets sets{data, targets};
   targets.weight_optional = true;
   targets.named_classes = !sets.training.Info().classes.empty();
   for (size_t i = 0; i < arguments.valid.size(); ++i) {
@@ -99,11 +105,13 @@ void Train(const Arguments& arguments) {
   std::optional<Model> start;
   if (!arguments.start.empty()) start = LoadModel(arguments.start);
   if (start) RequireCategorical(*start, arguments);
-  const Targets targets = start ? TargetsFor(*start, arguments) : arguments.targets;
-  const Sets sets = ReadSets(arguments, start, targets);
+  Sets sets = ReadSets(arguments, start);
 
-  Booster booster = MakeBooster(arguments, start, sets.training, arguments.host);
-  for (const auto& [name, data] : sets.validation) booster.AddValidation(name, data);
+  Booster booster = MakeBooster(arguments, start, sets, arguments.host);
+  for (auto& [name, data] : sets.validation) {
+    data = ForEachRound(data, arguments.host);
+    booster.AddValidation(name, data);
+  }
 
   const int64_t last = LastRound(arguments, start);
   Progress progress(last);
@@ -116,7 +124,7 @@ void Train(const Arguments& arguments) {
   });
   progress.Finish();
 
-  Remember(targets, model);
+  Remember(sets.targets, model.attributes);
   Save(model, arguments.model);
   Log(LogLevel::kInfo, fmt::format("saved {}, which ends at round {}{}", arguments.model,
                                    model.rounds(), model.rounds() < done ? ", the best" : ""));

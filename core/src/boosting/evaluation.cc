@@ -15,6 +15,24 @@
 #include "runtime/metric_name.h"
 
 namespace graft {
+namespace {
+
+// Counts only what is sure to be held, so that it refuses nothing that would fit.
+void RequireRoom(const Dataset& data, const Model& model) {
+  const MatrixInfo& info = data.Info();
+  const auto width = [](View<const float> field) { return field.empty() ? 0 : field.columns(); };
+  const int64_t given = width(info.labels) + width(info.weights) + width(info.base_margins) +
+                        width(info.label_bounds);
+  const int64_t bytes = info.rows * (2 * given + model.outputs()) * int64_t{sizeof(float)};
+  const int64_t limit = data.paging().memory_limit;
+  if (limit == 0 || bytes <= limit) return;
+  Fail(
+      "the memory limit is too small for the labels and margins of {} rows, which alone take {} "
+      "MiB",
+      info.rows, CeilDiv(bytes, 1 << 20));
+}
+
+}  // namespace
 
 std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context) {
   const DatasetAccess::State& state = *DatasetAccess::StateOf(data);
@@ -46,6 +64,7 @@ ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const M
                                   Context context) {
   return About(data.name(), [&] {
     RequireLabelledRows(data.Info());
+    if (context.device() == GRAFT_HOST) RequireRoom(data, model);
     const UsableRows usable = Usable(MatrixOf(data, context), context);
     auto features = FeaturesFor(model, usable.matrix, data.paging(), options, context);
     LabelledRows rows(usable, model, context);

@@ -1,5 +1,7 @@
 #include "graft/binary.h"
 
+#include <vector>
+
 #include "atomic_file.h"
 #include "data/host_matrix.h"
 #include "fail.h"
@@ -7,9 +9,32 @@
 #include "graft/runtime.h"
 
 namespace graft {
+namespace {
+
+class Noted final : public DMatrix {
+ public:
+  Noted(DMatrix& source, const Notes& notes) : source_(source) {
+    for (const auto& [name, value] : notes) {
+      strings_.insert(strings_.end(), {name.c_str(), value.c_str()});
+    }
+    strings_.push_back(nullptr);
+  }
+
+  const MatrixInfo& Info() const override { return source_.Info(); }
+  Page ReadPage(int64_t index) override { return source_.ReadPage(index); }
+  const void* Native(std::string_view layout) const override {
+    return layout == GRAFT_NOTES_LAYOUT ? static_cast<const void*>(strings_.data()) : nullptr;
+  }
+
+ private:
+  DMatrix& source_;
+  std::vector<const char*> strings_;
+};
+
+}  // namespace
 
 void Save(const Dataset& data, const std::filesystem::path& path, std::string_view device,
-          const Host& host) {
+          const Host& host, const Notes& notes) {
   About(path.string() + ": cannot save the matrix", [&] {
     const Runtime runtime(device, host);
     AtomicFile file(path);
@@ -17,10 +42,18 @@ void Save(const Dataset& data, const std::filesystem::path& path, std::string_vi
                            const std::string_view piece(static_cast<const char*>(bytes), count);
                            return Guard([&] { static_cast<AtomicFile*>(self)->Write(piece); });
                          }};
-    HostMatrix source(data, runtime.context());
+    HostMatrix on_host(data, runtime.context());
+    Noted source(on_host, notes);
     runtime.MakeMatrix("graft_writer", {.source = &source, .input = &sink});
     file.Commit();
   });
+}
+
+Notes NotesOf(const Dataset& data) {
+  Notes notes;
+  const auto* at = static_cast<const char* const*>(data.matrix()->Native(GRAFT_NOTES_LAYOUT));
+  for (; at != nullptr && *at != nullptr; at += 2) notes.emplace(at[0], at[1]);
+  return notes;
 }
 
 }  // namespace graft

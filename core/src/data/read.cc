@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "data/uri.h"
 #include "fail.h"
 #include "graft/dataset.h"
 #include "graft/runtime.h"
+#include "graft/uri.h"
 #include "parameters/names.h"
 #include "parameters/values.h"
 #include "parse_number.h"
@@ -14,7 +14,7 @@
 namespace graft {
 namespace {
 
-std::string ReaderFor(const std::string& path, Registry& registry) {
+std::string ByExtension(const std::string& path, Registry& registry) {
   std::filesystem::path name = boost::to_lower_copy(path, std::locale::classic());
   if (name.extension() == ".gz") name = name.stem();
   for (const Component* reader : registry.Components("")) {
@@ -24,20 +24,6 @@ std::string ReaderFor(const std::string& path, Registry& registry) {
     }
   }
   return "csv";
-}
-
-const Component& ChooseReader(const Uri& uri, std::string_view format, Registry& registry) {
-  const Component* reader = format.empty() ? nullptr : &registry.Find(GRAFT_MATRIX, format, "");
-  for (const auto& [key, value] : uri.query) {
-    if (key != "format") continue;
-    const Component* named = &registry.Find(GRAFT_MATRIX, value, "");
-    if (reader != nullptr && reader != named) {
-      Fail("{}: the formats {} and {} disagree: give one of them", uri.path, reader->name, value);
-    }
-    reader = named;
-  }
-  return reader != nullptr ? *reader
-                           : registry.Find(GRAFT_MATRIX, ReaderFor(uri.path, registry), "");
 }
 
 // XGBoost counts the columns of a file with no header from 0, and Graft from 1.
@@ -65,16 +51,31 @@ void TakeQuery(const Parameters& query, const Component& reader, MatrixRequest& 
 
 }  // namespace
 
+const Component& ReaderOf(const Uri& uri, std::string_view format, Registry& registry) {
+  const Component* reader = format.empty() ? nullptr : &registry.Find(GRAFT_MATRIX, format, "");
+  for (const auto& [key, value] : uri.query) {
+    if (key != "format") continue;
+    const Component* named = &registry.Find(GRAFT_MATRIX, value, "");
+    if (reader != nullptr && reader != named) {
+      Fail("{}: the formats {} and {} disagree: give one of them", uri.path, reader->name, value);
+    }
+    reader = named;
+  }
+  return reader != nullptr ? *reader
+                           : registry.Find(GRAFT_MATRIX, ByExtension(uri.path, registry), "");
+}
+
 Dataset Dataset::Read(const MatrixRequest& request, std::string_view format,
                       const Parameters& parameters, const Host& host) {
   const Uri uri = ParseUri(request.path);
-  const Component& reader = ChooseReader(uri, format, *host.registry);
+  const Component& reader = ReaderOf(uri, format, *host.registry);
   MatrixRequest plain = request;
   plain.path = uri.path;
   if (!uri.cache.empty()) plain.paging.cache = uri.cache;
   Parameters all = parameters;
   About(request.path, [&] { TakeQuery(uri.query, reader, plain, all); });
-  return Dataset(Runtime("", host).MakeMatrix(reader.name, plain, all), plain.path)
+  return Dataset(Runtime("", host).MakeMatrix(reader.name, plain, all),
+                 plain.path == "-" ? "standard input" : plain.path)
       .Paged(plain.paging);
 }
 

@@ -1,4 +1,4 @@
-#include "data/uri.h"
+#include "graft/uri.h"
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>

@@ -43,9 +43,9 @@ Dataset Sample(const Dataset& data, int64_t most, Dealing::By by) {
   return data.Part(HoldOut(data, share, {by}).held_out);
 }
 
-Dataset ScoredRows(const Dataset& data) {
-  return Sample(data, kMostScoredRows,
-                data.Info().queries.empty() ? Dealing::kRows : Dealing::kGroups);
+Dataset ScoredRows(const Dataset& data, const Host& host) {
+  const Dealing::By by = data.Info().queries.empty() ? Dealing::kRows : Dealing::kGroups;
+  return ForEachRound(Sample(data, kMostScoredRows, by), host);
 }
 
 std::string List(std::string_view style, const Parameters& items) {
@@ -87,11 +87,12 @@ void WriteReport(const Arguments& arguments) {
   const Scorer scorer(model, arguments.parameters, arguments.host);
   const Targets targets = TargetsFor(model, arguments);
   const Dataset data = ReadLabelled(arguments, arguments.subject, model.columns, targets);
-  const Dataset scored = ScoredRows(data);
+  const Dataset scored = ScoredRows(data, arguments.host);
 
   std::vector<report::Curves> curves = {{arguments.subject, scorer.EvaluateEachRound(scored)}};
   for (const std::string& path : arguments.valid) {
-    const Dataset other = ScoredRows(ReadLabelled(arguments, path, model.columns, targets));
+    const Dataset other =
+        ScoredRows(ReadLabelled(arguments, path, model.columns, targets), arguments.host);
     curves.push_back({path, scorer.EvaluateEachRound(other)});
   }
   const std::vector<Score> scores =

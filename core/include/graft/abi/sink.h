@@ -3,6 +3,10 @@
 
 #include "graft/abi/base.h"
 
+/* The layout in which a matrix gives its notes to the writer, or a binary file's to the host: an
+ * array of strings, a name and then its value, which a null pointer ends. */
+#define GRAFT_NOTES_LAYOUT "graft.notes"
+
 typedef struct GraftSink {
   size_t size;
   void* self;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "graft/parameters.h"
+#include "graft/registry.h"
 
 namespace graft {
 
@@ -14,6 +16,9 @@ struct Uri {
 };
 
 // The path is the longest start of `text` that names a file, so one may have ? or # in its name.
-Uri ParseUri(const std::string& text);
+GRAFT_API Uri ParseUri(const std::string& text);
+
+// The reader that Dataset::Read takes for it.
+GRAFT_API const Component& ReaderOf(const Uri& uri, std::string_view format, Registry& registry);
 
 }  // namespace graft
