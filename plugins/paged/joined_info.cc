@@ -102,7 +102,7 @@ MatrixInfo JoinedInfo::Finish() {
 }
 
 void JoinedInfo::Start(const MatrixInfo& batch) {
-  info_ = {batch, 0, 0, 0, batch.columns};
+  info_ = {static_cast<const RowInfo&>(batch), 0, 0, 0, batch.columns};
   categories_.clear();
   for (size_t column = 0; column < batch.columns.size(); ++column) {
     if (batch.columns[column].categorical) categories_.try_emplace(column);

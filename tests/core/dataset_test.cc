@@ -34,7 +34,9 @@ TEST(Dataset, NamesTheFieldAndRowOfAValueThatIsNotFinite) {
 
 TEST(Dataset, RefusesANegativeWeightAndWeightsThatAreAllZero) {
   EXPECT_THAT(Making({.weights = Of({1, -1, 1, 1})}), FailsWith("weight of row 1", "negative"));
-  EXPECT_THAT(Making({.weights = Of({0, 0, 0, 0})}), FailsWith("every weight is zero"));
+  const Floats zeros(4, 0);
+  EXPECT_THAT([&] { Train(Dataset::Dense(Of(kX), {.labels = Of(kX), .weights = Of(zeros)})); },
+              FailsWith("every weight is zero, from row 0 to row 3"));
 }
 
 TEST(Dataset, RefusesAFieldOfTheWrongLength) {

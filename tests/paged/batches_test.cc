@@ -4,7 +4,7 @@
 #include "graft/page_view.h"
 #include "paged/support.h"
 #include "support/errors.h"
-#include "support/files.h"
+#include "support/file_size_limit.h"
 #include "training/training.h"
 
 namespace graft::test {
@@ -49,8 +49,28 @@ TEST_P(Iterator, MayMixSizesLayoutsAndEmptyBatchesWithOrWithoutACache) {
     const Dataset data = InBatches(table, {0, 700, 700, 701, 1500, 2900, 3000}, kEveryForm, paging);
     EXPECT_TRUE(SameFile(Train(data, "subsample=0.8", 3), whole));
     EXPECT_TRUE(SameBits(Scorer(whole, On(""), host_).Predict(data), Predict(whole, table)));
+    EXPECT_EQ(OpenIn(folder).size(), paging.on() ? 1 : 0);
   }
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  EXPECT_TRUE(HoldsNothing(folder));
+}
+
+TEST_P(Iterator, WhoseBinsFillTheDiskSaysSoAndCanBeTriedAgain) {
+  const Table table = Mixed(3000);
+  const TempDirectory folder;
+  const Dataset data = InBatches(table, {1000}, {{}}, {.cache = folder.path(), .page_bytes = 8192});
+  const auto train = [&] {
+    const FileSizeLimit limit(20'000);
+    Train(data, "");
+  };
+  EXPECT_THAT(train, FailsWith("cannot write to the cache in " + folder.path().string()));
+  EXPECT_TRUE(HoldsNothing(folder));
+  EXPECT_TRUE(SameFile(Train(data, ""), Train(table, "")));
+}
+
+TEST_P(Iterator, MayGiveABatchWhoseRowsAllWeighNothing) {
+  Table table = Generate({.rows = 300, .weighted = true});
+  std::fill_n(table.weights.begin() + 100, 100, 0);
+  EXPECT_TRUE(SameFile(Train(InBatches(table, {100, 200}), "", 2), Train(table, "", 2)));
 }
 
 TEST_P(Iterator, CannotRenumberCategoriesInAGpusMemory) {
@@ -84,7 +104,7 @@ TEST(Batches, AreHandedOverWithNoCopyAndNotKept) {
   const Dataset data = Scripted([&](int, int batch) -> std::optional<Dataset> {
     EXPECT_TRUE(latest.expired());
     if (batch == 2) return std::nullopt;
-    const Dataset rows = Dataset::Dense(Of(kX).Rows(2 * batch, 2));
+    Dataset rows = Dataset::Dense(Of(kX).Rows(2 * batch, 2));
     latest = rows.matrix();
     return rows;
   });
@@ -157,10 +177,12 @@ TEST(Batches, ThatFailKeepTheIteratorsMessageAndCanBeTriedAgain) {
   };
   const auto hung_up = FailsWith("iterator failed at batch 1", "the server hung up");
   EXPECT_THAT([&] { failing_in(0); }, hung_up);
-  const Dataset data = failing_in(2);
-  EXPECT_THAT([&] { Booster(data, {}); }, hung_up);
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
-  EXPECT_TRUE(SameData(data, failing_in(-1)));
+  for (const int pass : {1, 2, 3}) {
+    const Dataset data = failing_in(pass);
+    EXPECT_THAT([&] { Booster(data, {}); }, hung_up);
+    EXPECT_TRUE(HoldsNothing(folder));
+    EXPECT_TRUE(SameData(data, failing_in(-1)));
+  }
 }
 
 TEST(Batches, ThatChangeOnALaterPassAreRefused) {
@@ -194,7 +216,7 @@ TEST(Batches, ThatChangeOnALaterPassAreRefused) {
               changed("batch 1 has other columns"));
   EXPECT_THAT(training(sparse, [](Table&) {}, 2), changed("batch 2 never came"));
   EXPECT_THAT(training(sparse, [](Table&) {}, 4), changed("batch 3 is new"));
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  EXPECT_TRUE(HoldsNothing(folder));
 }
 
 TEST(Batches, MayHaveOtherStridesOnALaterPass) {

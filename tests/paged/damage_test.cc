@@ -29,6 +29,7 @@ class Damage : public testing::TestWithParam<bool> {
     return Dataset::Read({.path = path_, .paging = {.page_bytes = GetParam() ? 4096 : 0}});
   }
   auto Reading(const std::string& bytes) const {
+    fs::remove(path_);  // To overwrite would wait for the disk.
     folder_.Write("a.graft", bytes);
     return [this] { Features(Open()); };
   }

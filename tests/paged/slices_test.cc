@@ -9,6 +9,8 @@
 namespace graft::test {
 namespace {
 
+using testing::ElementsAre;
+
 Table InGroupsOfTen(int64_t rows) {
   Table table = Generate({.rows = rows, .classes = 3});
   for (int64_t row = 0; row < rows; ++row) table.queries.push_back(row / 10);
@@ -68,6 +70,17 @@ TEST(Append, OpensNoDeviceAndTakesTheSameDatasetTwice) {
   EXPECT_TRUE(SameBits(Features(twice), wanted));
   EXPECT_EQ(twice.Info().queries(199), 19);
   EXPECT_EQ(twice.paging().page_bytes, 999);
+}
+
+TEST(Part, OfGroupedRowsTakesWholeGroupsWhereverTheirRowsLie) {
+  const Floats x{0, 1, 2, 3, 4, 5};
+  const Floats weights{1, 1, 1, 1, 0, 1};
+  const std::vector<int64_t> ids{7, 8, 7, 9, 9, 8};
+  const Dataset data = Dataset::Dense(Of(x), {.weights = Of(weights), .queries = Of(ids)});
+  EXPECT_THAT(Items(data.Part({0, 2, 3, 4}).Info().queries), ElementsAre(7, 7, 9, 9));
+  EXPECT_THAT(Features(data.Part({1, 3, 5})), ElementsAre(1, 3, 5));
+  EXPECT_THAT(([&] { data.Part({0, 1, 2}); }), FailsWith("whole groups", "row 1", "not row 5"));
+  EXPECT_THAT(([&] { data.Part({1, 3, 5}).Part({2}); }), FailsWith("row 2", "not row 0"));
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 // Raw pages in the cache.
-#include <unistd.h>
-
 #include <fstream>
 #include <future>
 #include <stdexcept>
@@ -15,24 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The files in the folder that this process holds open, though they have no names.
-std::vector<fs::path> OpenIn(const TempDirectory& folder) {
-  std::vector<fs::path> links;
-  for (const fs::path& link : fs::directory_iterator("/proc/self/fd")) {
-    std::error_code closed;
-    if (fs::read_symlink(link, closed).parent_path() == fs::canonical(folder.path())) {
-      links.push_back(link);
-    }
-  }
-  return links;
-}
-
 class Cache : public testing::Test {
  protected:
-  void TearDown() override {
-    EXPECT_TRUE(fs::is_empty(folder_.path()));
-    EXPECT_THAT(OpenIn(folder_), testing::IsEmpty());
-  }
+  void TearDown() override { EXPECT_TRUE(HoldsNothing(folder_)); }
 
   Dataset Spilled(const Dataset& data, int64_t page_bytes = 10'000) const {
     return Spill(data.Paged({.cache = folder_.path(), .page_bytes = page_bytes}));

@@ -7,6 +7,8 @@
 
 namespace graft::test {
 
+namespace fs = std::filesystem;
+
 Floats Features(const Dataset& data) {
   Floats cells;
   int64_t rows = 0;
@@ -81,6 +83,17 @@ Dataset WithEverything(int64_t rows, Form form) {
   }
   for (int64_t row = 0; row < rows; ++row) table.queries.push_back((int64_t{1} << 40) - row / 10);
   return Dataset(std::make_shared<Matrix>(ToDataset(table, form)));
+}
+
+std::vector<fs::path> OpenIn(const TempDirectory& folder) {
+  std::vector<fs::path> links;
+  for (const fs::path& link : fs::directory_iterator("/proc/self/fd")) {
+    std::error_code closed;
+    if (fs::read_symlink(link, closed).parent_path() == fs::canonical(folder.path())) {
+      links.push_back(link);
+    }
+  }
+  return links;
 }
 
 Dataset Listed(std::vector<Dataset> batches) {

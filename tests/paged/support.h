@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "graft/batches.h"
+#include "support/files.h"
 #include "training/device_matrix.h"
 #include "training/training.h"
 
@@ -39,6 +40,13 @@ testing::AssertionResult SameData(const Dataset& a, const Dataset& b);
 
 // Rows `begin` to `end`, or every `step`th of them.
 Table Slice(const Table& table, int64_t begin, int64_t end, int64_t step = 1);
+
+// The files in the folder that this process holds open, though they have no names.
+std::vector<std::filesystem::path> OpenIn(const TempDirectory& folder);
+
+inline bool HoldsNothing(const TempDirectory& folder) {
+  return std::filesystem::is_empty(folder.path()) && OpenIn(folder).empty();
+}
 
 // Mixed(rows), with named columns and every field but classes. Its groups are of ten rows.
 Dataset WithEverything(int64_t rows, Form form = {});

@@ -40,6 +40,26 @@ TEST_F(Uri, NamesTheFormatAndTheCache) {
   EXPECT_TRUE(SameData(Read(path + ".GRAFT?format=binary", "graft"), plain));
 }
 
+TEST_F(Uri, GivesItsOtherKeysToTheReader) {
+  const std::string path = Libsvm("train.svm");
+  EXPECT_EQ(Read(path).Info().columns.size(), 2);
+  EXPECT_EQ(Read(path + "?index_base=1&format=libsvm&").Info().columns.size(), 1);
+  EXPECT_THAT(([&] { Dataset::Read({.path = path + "?index_base=1"}, {}, {{"index_base", "0"}}); }),
+              FailsWith("disagree"));
+}
+
+TEST_F(Uri, CountsTheColumnsOfLabelsAndWeightsFromZero) {
+  const std::string path = folder_.Write("train.txt", "7,1,0.5\n8,2,2\n");
+  const Dataset data = Read(path + "?format=csv&label_column=0&weight_column=2");
+  EXPECT_THAT(Items(data.Info().labels), ElementsAre(7, 8));
+  EXPECT_THAT(Items(data.Info().weights), ElementsAre(0.5, 2));
+  EXPECT_THAT(Features(data), ElementsAre(1, 2));
+}
+
+TEST_F(Uri, FindsTheFormatOfAGzippedFileByTheExtensionBeforeThat) {
+  EXPECT_THAT(Items(Read(Libsvm("train.svm.GZ")).Info().labels), ElementsAre(7, 8));
+}
+
 TEST_F(Uri, IsAFilesNameWhereThereIsSuchAFile) {
   folder_.Write("run", "another file");
   for (const char* name : {"run#2.svm", "run?format=csv#1.svm", "why?.svm"}) {

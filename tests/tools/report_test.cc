@@ -83,6 +83,7 @@ TEST_F(Report, SuitsTheObjective) {
   WriteRows("y,z", [](int i) { return LevelText(i) + "," + std::to_string(i % 7); });
   ExpectHolds(Page("--label y --label z"), {"<h2>Residuals", "Output y", "Output z"});
   ExpectHolds(Page("--label y --qid z"), {"<h2>Ranking", "over 7 queries"});
+  ExpectHolds(Output("report model.json train.csv --sample 5"), {"<h2>Ranking", "SHAP"});
   WriteRows("a,b", [](int i) { return std::to_string(1 + Level(i)) + (i % 4 == 0 ? "," : ",20"); });
   ExpectHolds(Page("--label-lower a --label-upper b"), {"<h2>Survival", "highest risk"});
   WriteRows("y", [](int i) { return (i % 4 == 0 ? "-" : "") + std::to_string(1 + Level(i)); });

@@ -42,7 +42,8 @@ GRAFT_API Dataset Spill(Batches& batches, Paging paging, std::string_view device
 GRAFT_API Dataset Spill(const Dataset& data, std::string_view device = {}, const Host& host = {});
 
 // The rows of each in turn, with their features left where they are. No query of one is a query of
-// another. It takes the first paging that is on.
+// another. It takes the first paging that is on. While it is being read, no other thread may read a
+// part that has many pages.
 GRAFT_API Dataset Append(std::vector<Dataset> parts, const Host& host = {});
 
 }  // namespace graft

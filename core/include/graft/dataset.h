@@ -30,13 +30,13 @@ class GRAFT_API Dataset {
                      std::span<const float> values, int64_t column_count, RowInfo rows = {},
                      std::vector<Column> columns = {});
 
-  // `format` names a reader. If empty, the file's extension does, and failing that it is "csv".
-  // The parameters are the reader's. The request's paging holds for training too.
+  // `format` names a reader; by default the extension does, or it is "csv". The parameters are the
+  // reader's. The paging holds for training too. The path may be file?format=F&name=value#cache.
   static Dataset Read(const MatrixRequest& request, std::string_view format = {},
                       const Parameters& parameters = {}, const Host& host = {});
 
-  // Some of the rows, which must rise. In training, a part takes the columns, classes and bins of
-  // the whole, so the folds of a cross-validation are binned once.
+  // Some of the rows, which must rise and take whole groups. In training, a part takes the columns,
+  // classes and bins of the whole, so the folds of a cross-validation are binned once.
   Dataset Part(std::vector<int64_t> rows) const;
 
   // The same data, whose bins go to disk in training.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <unordered_map>
 
 #include "data/csr.h"
 #include "data/dataset_state.h"
@@ -36,18 +37,16 @@ void CheckField(std::string_view field, View<const float> values, int64_t rows) 
   }
 }
 
+// All may be zero, as in one batch of many. Training refuses that of the whole.
 void CheckWeights(View<const float> weights) {
   if (weights.empty()) return;
   if (weights.columns() != 1) Fail("there must be one weight a row, not {}", weights.columns());
-  bool any = false;
   for (int64_t row = 0; row < weights.rows(); ++row) {
     if (weights(row) < 0) {
       Fail("the weight of row {} is {}: it must not be negative (rows count from 0)", row,
            weights(row));
     }
-    any |= weights(row) > 0;
   }
-  if (!any) Fail("every weight is zero, from row 0 to row {}", weights.rows() - 1);
 }
 
 void CheckBounds(View<const float> bounds, int64_t rows) {
@@ -88,6 +87,24 @@ std::vector<Column> ColumnsOrUnnamed(std::vector<Column> columns, int64_t count)
     Fail("{} columns are described, but the data has {}", columns.size(), count);
   }
   return columns;
+}
+
+// Rows of weight zero are as if absent, and may be left behind.
+void CheckWholeGroups(const RowInfo& info, std::span<const int64_t> rows) {
+  if (info.queries.empty()) return;
+  std::unordered_map<int64_t, int64_t> taken;  // the first row of each group
+  for (const int64_t row : rows) taken.try_emplace(info.queries(row), row);
+  for (int64_t row = 0; row < info.queries.rows(); ++row) {
+    if (!rows.empty() && rows.front() == row) {
+      rows = rows.subspan(1);
+    } else if (const auto group = taken.find(info.queries(row));
+               group != taken.end() && (info.weights.empty() || info.weights(row) > 0)) {
+      Fail(
+          "a part of grouped data must take whole groups: it has row {}, but not row {} of its "
+          "query",
+          group->second, row);
+    }
+  }
 }
 
 }  // namespace
@@ -134,6 +151,7 @@ Dataset Dataset::Part(std::vector<int64_t> rows) const {
       (!rows.empty() && (rows.front() < 0 || rows.back() >= Info().rows))) {
     Fail("the rows of a part must rise, within 0 to {}", Info().rows - 1);
   }
+  CheckWholeGroups(Info(), rows);
   const auto part = std::make_shared<State>();
   part->name = state_->whole || name().empty() ? name() : "a part of " + name();
   part->whole = state_->whole ? state_->whole : state_;

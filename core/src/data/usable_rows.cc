@@ -93,7 +93,7 @@ UsableRows Usable(std::shared_ptr<DMatrix> source, Context context) {
   for (int64_t row = 0; row < info.rows; ++row) {
     if (!drops || info.weights(row) > 0) rows.push_back(row);
   }
-  if (rows.empty()) Fail("every weight is zero");
+  if (rows.empty()) Fail("every weight is zero, from row 0 to row {}", info.rows - 1);
   const bool moves = GroupByQuery(rows, info.queries);
   if (!moves && !drops) return {std::move(source)};
   if (moves && info.streamed && info.pages > 1) {

@@ -10,6 +10,7 @@
 #include "console.h"
 #include "declared.h"
 #include "destination.h"
+#include "graft/arrays.h"
 #include "graft/validation.h"
 #include "models.h"
 #include "reading.h"
@@ -98,7 +99,8 @@ void WriteReport(const Arguments& arguments) {
   const std::vector<Score> scores =
       model.rounds() > 0 ? curves[0].rounds.back() : scorer.Evaluate(scored);
   const int64_t room = std::max<int64_t>(kMostShapValues / scorer.Width(Output::kContributions), 1);
-  const Dataset explained = Sample(data, std::min(arguments.sample, room), Dealing::kRows);
+  const Dataset ungrouped = With(data, {{"qid", Array()}}, arguments.host);
+  const Dataset explained = Sample(ungrouped, std::min(arguments.sample, room), Dealing::kRows);
 
   // Scoring has given every warning about these rows.
   const Scorer again(model, arguments.parameters, Silent(arguments.host));
