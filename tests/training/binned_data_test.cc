@@ -1,6 +1,8 @@
 // Datasets that keep their bins and no raw values.
+#include <algorithm>
 #include <memory>
 
+#include "graft/arrays.h"
 #include "graft/binned.h"
 #include "graft/page_view.h"
 #include "support/errors.h"
@@ -92,6 +94,17 @@ TEST_P(BinnedData, RefusesToTrainWithOtherBins) {
   EXPECT_THAT([&] { Train(binned, ""); }, FailsWith("max_bin=16", "max_bin=256", "bin it again"));
   EXPECT_THAT([&] { Train(binned, "max_bin=16 absent=zero"); }, FailsWith("absent=zero"));
   EXPECT_THAT([&] { Train(binned, "max_bin=16 tree_method=approx"); }, FailsWith("bin it again"));
+}
+
+TEST_P(BinnedData, KeepsItsBinsUnderOtherLabels) {
+  Table table = Grid();
+  const Dataset binned = Bin(table, "max_bin=8");
+  std::ranges::reverse(table.targets[0]);
+  const Dataset other = With(binned, {{"label", Array::Of(table.targets[0].data(), table.rows())}});
+  EXPECT_TRUE(SameFile(Train(other, "max_bin=8", 3), Train(table, "max_bin=8", 3)));
+  EXPECT_THAT([&] { Train(other, ""); }, FailsWith("max_bin=8", "bin it again"));
+  const Dataset raw = ToDataset(table);
+  EXPECT_EQ(History(other, BinnedLike(raw, other), "max_bin=8"), History(other, raw, "max_bin=8"));
 }
 
 TEST_P(BinnedData, MadeOnTheCpuTrainsOnAnyDevice) {

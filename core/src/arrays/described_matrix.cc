@@ -4,9 +4,14 @@
 #include <unordered_set>
 
 #include "arrays/words.h"
+#include "data/binner.h"
 #include "fail.h"
 
 namespace graft {
+
+const void* DescribedMatrix::Native(std::string_view layout) const {
+  return layout == Prebinned::kLayout ? Prebinned::In(source()) : MatrixView::Native(layout);
+}
 
 void RequireFieldsFrom(int32_t device, std::string_view role, const DMatrix& matrix) {
   const DescribedMatrix* described = DescribedMatrix::Of(matrix);

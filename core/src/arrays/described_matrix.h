@@ -28,6 +28,8 @@ struct DescribedMatrix final : MatrixView {
 
   const MatrixInfo& Info() const override { return info; }
   Page ReadPage(int64_t index) override { return source().ReadPage(index); }
+  // Binned data stays so under other fields.
+  const void* Native(std::string_view layout) const override;
 
   struct Kept {
     std::shared_ptr<const void> memory;
