@@ -22,3 +22,5 @@ install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY cmake/ DESTINATION lib/cmake/Graft)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/GraftConfigVersion.cmake DESTINATION lib/cmake/Graft)
 install(EXPORT Graft NAMESPACE Graft:: FILE GraftTargets.cmake DESTINATION lib/cmake/Graft)
+
+add_subdirectory(learner)

@@ -9,7 +9,8 @@
 namespace graft::cpu {
 
 std::vector<std::string> HostDevice::List() {
-  const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  // Asked once: under a hypervisor, the question takes longer than predicting a row.
+  static const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
   const int64_t best = targets & -targets;
   return {std::to_string(context_.threads()) + " threads, " + hwy::TargetName(best)};
 }

@@ -138,7 +138,7 @@ TEST(CrossValidation, GivesTheMeanAndTheStandardDeviation) {
                                      {.rounds = 3, .score_training = true});
   ASSERT_THAT(history, SizeIs(3));
   ASSERT_THAT(history, Each(SizeIs(2)));
-  const auto fields = [](const MeanScore& score) {
+  const auto fields = [](const Score& score) {
     return std::tuple(score.data, score.metric, score.value, score.spread);
   };
   EXPECT_EQ(fields(history[2][0]), std::tuple("train", "mae", 2.0, 1.0));

@@ -121,9 +121,7 @@ void PrepareReading(Arguments& to) {
   for (const Uri& file : files) readers.push_back(&ReaderOf(file, to.format, registry));
   to.reader_parameters = TakeReaderParameters(to.parameters, readers, registry);
 
-  Parameters own = files[0].query;
-  AddBeneath(to.reader_parameters, own, registry);
-  NoteMeanings(own, to.targets);
+  NoteMeanings(WithDefaults(files[0].query, to.reader_parameters, registry), to.targets);
 }
 
 std::string Help(const Command& command, const po::options_description& options,
@@ -171,7 +169,7 @@ void Run(const Command& command, const std::vector<std::string>& words) {
     }
     TakeOperands(command, po::collect_unrecognized(parsed.options, po::include_positional),
                  arguments);
-    AddBeneath(configured, arguments.parameters, *arguments.host.registry);
+    arguments.parameters = WithDefaults(arguments.parameters, configured, *arguments.host.registry);
     if (command.ReadsData()) PrepareReading(arguments);
   } catch (const po::error& error) {
     throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));

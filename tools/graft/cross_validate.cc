@@ -12,15 +12,15 @@
 namespace graft::command {
 namespace {
 
-std::string AsCsv(const std::vector<std::vector<MeanScore>>& history) {
+std::string AsCsv(const std::vector<std::vector<Score>>& history) {
   std::string text = "round";
-  for (const MeanScore& score : history[0]) {
+  for (const Score& score : history[0]) {
     const std::string name = score.data + "-" + score.metric;
     text += fmt::format(",{},{}", CsvCell(name + "-mean"), CsvCell(name + "-std"));
   }
   for (size_t round = 0; round < history.size(); ++round) {
     text += fmt::format("\n{}", round + 1);
-    for (const MeanScore& score : history[round]) {
+    for (const Score& score : history[round]) {
       text += fmt::format(",{:.9g},{:.9g}", score.value, score.spread);
     }
   }
@@ -55,7 +55,7 @@ void CrossValidateFile(const Arguments& arguments) {
     every_round.Finish();
   }
   Print(fmt::format("rounds {}\n", history.size()));
-  for (const MeanScore& score : history.back()) {
+  for (const Score& score : history.back()) {
     if (score.data != "valid") continue;
     Print(fmt::format("{} {:.9g} +/- {:.3g}\n", score.metric, score.value, score.spread));
   }

@@ -3,23 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "console.h"
 
 namespace graft::command {
-namespace {
-
-// What an alias stands for. Any other name is returned as it is.
-std::string MainName(const std::string& name, Registry& registry) {
-  for (const auto [parameter, component] : AllDeclarations(TrainingParameters(), registry)) {
-    if (std::ranges::count(SplitList(parameter->aliases), name) > 0) return parameter->name;
-  }
-  return name;
-}
-
-}  // namespace
 
 std::vector<Declaration> AllDeclarations(std::span<const GraftParameter> core, Registry& registry) {
   std::vector<Declaration> all;
@@ -30,15 +18,6 @@ std::vector<Declaration> AllDeclarations(std::span<const GraftParameter> core, R
     }
   }
   return all;
-}
-
-void AddBeneath(const Parameters& others, Parameters& given, Registry& registry) {
-  if (others.empty()) return;  // and no plugin need be opened
-  std::set<std::string> settled;
-  for (const auto& [name, value] : given) settled.insert(MainName(name, registry));
-  for (const auto& other : others) {
-    if (!settled.contains(MainName(other.first, registry))) given.push_back(other);
-  }
 }
 
 bool IsReader(const Component& component) {

@@ -21,9 +21,6 @@ struct Declaration {
 // for all, and no GPU's plugin is opened.
 std::vector<Declaration> AllDeclarations(std::span<const GraftParameter> core, Registry& registry);
 
-// Adds the `others`, but for those that are `given` already under any of their names.
-void AddBeneath(const Parameters& others, Parameters& given, Registry& registry);
-
 // Whether it is a matrix that is made from a file: one that claims an extension.
 bool IsReader(const Component& component);
 

@@ -59,7 +59,7 @@ void RequireNames(bool needed, const Dataset& data, const char* option) {
 // A file's URI wins over the `parameters`, and they over the command line's.
 Dataset Read(const Arguments& arguments, const MatrixRequest& request, Parameters parameters,
              const Host& host) {
-  AddBeneath(arguments.reader_parameters, parameters, *host.registry);
+  parameters = WithDefaults(std::move(parameters), arguments.reader_parameters, *host.registry);
   const Uri uri = ParseUri(request.path);
   std::erase_if(parameters,
                 [&](const auto& one) { return !ValueOf(uri.query, one.first).empty(); });

@@ -46,7 +46,7 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
     Parameters lent = {{"objective", start->objective}};
     const std::string seed = ValueOf(start->parameters, "seed");
     if (!seed.empty()) lent.emplace_back("seed", seed);
-    AddBeneath(lent, parameters, *arguments.host.registry);
+    parameters = WithDefaults(parameters, lent, *arguments.host.registry);
   }
   const Dataset all = sets.training;
   const Dealing dealing = DealingFor(all, parameters, arguments.host);

@@ -130,6 +130,14 @@ using Fields = std::map<std::string, Field>;
 // The same features, not copied, with these fields changed. The fields are copied to the host.
 GRAFT_API Dataset With(const Dataset& data, const Fields& fields, const Host& host = {});
 
+// These rows, in any order and as often as they are named, as data of their own. Of grouped data it
+// takes whole groups. Features in a GPU's memory need its `device`, and are copied to the host.
+GRAFT_API Dataset Take(const Dataset& data, std::vector<int64_t> rows, std::string_view device = {},
+                       const Host& host = {});
+
+// A copy in host memory, column by column.
+GRAFT_API std::vector<float> FloatsOf(const Array& array, const Host& host = {});
+
 // A field of floats, row by row; or nothing if it is not set, except that weights then read 1.
 GRAFT_API std::vector<float> NumbersOf(const Dataset& data, std::string_view field);
 // feature_name or feature_type.

@@ -1,11 +1,8 @@
 // The boosting loop.
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <memory>
-#include <span>
-#include <stop_token>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,21 +10,10 @@
 #include "graft/host.h"
 #include "graft/model.h"
 #include "graft/parameters.h"
+#include "graft/schedule.h"
 #include "graft/scorer.h"
 
 namespace graft {
-
-struct Schedule {
-  int64_t rounds = 100;  // in all
-  // If positive, stop after this many rounds with no better score, by the last metric on the last
-  // validation set, and end the model at the best round.
-  int64_t early_stop = 0;
-  bool score_training = false;  // also score the training rows, as "train"
-  // Called after each round, with the number done.
-  std::function<void(int64_t rounds, std::span<const Score>)> on_round = {};
-  // Once a stop is requested, from any thread, Train ends the round in hand and returns the model.
-  std::stop_token stop = {};
-};
 
 // 1. The constructor checks the parameters, bins the data and finds the starting score. The Booster
 //    keeps its Datasets.
@@ -46,14 +32,31 @@ class GRAFT_API Booster {
 
   // With no rounds left to do, it returns the model so far.
   Model Train(const Schedule& schedule);
+  // The watched score at its best in Train, if it has had a value.
+  std::optional<Score> best_score() const;
 
+  void Boost(const Own& own = {});
   // One round from the caller's derivatives, taken at NextMargins() and with any weights applied.
-  // They are training rows x outputs, on the host or the device. Returns the validation scores.
-  std::vector<Score> Boost(View<const float> gradients, View<const float> hessians);
+  // They are training rows x outputs, on the host or the device.
+  void Boost(View<const float> gradients, View<const float> hessians);
+
+  // Changes how later trees grow, as with eta or max_depth. If anything but an updater takes one of
+  // these parameters, it changes none and returns false: that needs a new Booster.
+  bool Retune(const Parameters& changes);
+
+  // With all rounds so far.
+  const Model& model() const;
+
+  // From its first scoring on, and for as long as the caller keeps it, a set's margins follow the
+  // model. So scoring it again, or predicting it, walks no trees.
+  std::vector<Score> Evaluate(const std::string& name, const Dataset& data, const Own& own = {});
+  bool Follows(const Dataset& data) const;
+  // As Scorer::Predict, for any data.
+  std::vector<float> Predict(const Dataset& data, Output output = Output::kPrediction) const;
 
   // After all rounds so far: training rows x outputs, row by row. A row of weight zero has NaN.
   std::vector<float> Margins() const;
-  // The same, without any trees that the next round drops.
+  // The same, without any trees that the next round drops, and with 0 in a row of weight zero.
   std::vector<float> NextMargins() const;
 
  private:

@@ -42,6 +42,9 @@ class GRAFT_API Dataset {
   // The same data, whose bins go to disk in training.
   Dataset Paged(Paging paging) const;
 
+  // Whether the one is a copy of the other's handle.
+  bool Is(const Dataset& other) const { return state_ == other.state_; }
+
   const MatrixInfo& Info() const { return matrix()->Info(); }
   const std::shared_ptr<DMatrix>& matrix() const;
   const std::string& name() const;

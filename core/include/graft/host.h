@@ -29,7 +29,7 @@ struct DeviceResources {
 // `log` and `add_time` may be called from any thread, and must not throw.
 struct Host {
   std::shared_ptr<Registry> registry = Registry::Default();
-  int threads = 0;  // 0 for all cores
+  int threads = 0;  // 0 for all cores, within a container's quota
   // If unset, warnings go to standard error.
   std::function<void(LogLevel, std::string_view message)> log = {};
   // If set, is told the seconds that each piece of work took. A GPU then waits after each.

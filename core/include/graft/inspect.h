@@ -20,5 +20,8 @@ enum class DumpFormat : int32_t { kText, kJson, kGraphviz };
 // Every tree, in XGBoost's layout: under "booster[N]:", as an item of one array, or as a graph of
 // its own. The statistics are gains and covers. Leaves are shown without Model::tree_weights.
 GRAFT_API std::string Dump(const Model& model, DumpFormat format, bool statistics = false);
+// The same, with each tree apart and under no heading.
+GRAFT_API std::vector<std::string> DumpEach(const Model& model, DumpFormat format,
+                                            bool statistics = false);
 
 }  // namespace graft

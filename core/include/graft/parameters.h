@@ -9,6 +9,7 @@
 
 #include "graft/abi/plugin.h"
 #include "graft/base.h"
+#include "graft/registry.h"
 
 namespace graft {
 
@@ -33,5 +34,11 @@ GRAFT_API std::string Describe(const GraftParameter& parameter);
 // The parameters that the core itself takes, in training and in prediction.
 GRAFT_API std::span<const GraftParameter> TrainingParameters();
 GRAFT_API std::span<const GraftParameter> PredictionParameters();
+
+// What a name or an alias stands for. Throws unless the core or a component declares it.
+GRAFT_API std::string MainName(std::string_view name, Registry& registry);
+
+// `given`, and each of `defaults` that it does not set under any of its names.
+GRAFT_API Parameters WithDefaults(Parameters given, const Parameters& defaults, Registry& registry);
 
 }  // namespace graft

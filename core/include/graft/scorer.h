@@ -18,6 +18,8 @@ struct Score {
   std::string data;  // the name of the set
   std::string metric;
   double value = 0;
+  bool higher_is_better = false;
+  double spread = 0;  // of a mean over folds: their standard deviation
 };
 
 // What each row gets. The bias follows the model's columns, and takes in any base margin.

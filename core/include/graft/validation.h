@@ -36,18 +36,14 @@ GRAFT_API std::vector<Fold> MakeFolds(const Dataset& data, int64_t count, Dealin
 // Holds out about this share, but never the whole of a class.
 GRAFT_API Fold HoldOut(const Dataset& data, double share, Dealing dealing);
 
-// `value` is the mean over the folds, leaving out any on which the metric is undefined.
-struct MeanScore : Score {
-  double spread = 0;  // their standard deviation
-};
-
-// Trains on every fold in step, from one binning, and returns each round's scores. The held-out
-// rows are called "valid". `on_round` is told the means. Early stopping follows the last mean, and
-// ends the result at the best round. Each fold has an equal share of the data's memory limit.
-GRAFT_API std::vector<std::vector<MeanScore>> CrossValidate(const Dataset& data,
-                                                            std::span<const Fold> folds,
-                                                            const Parameters& parameters,
-                                                            const Schedule& schedule,
-                                                            const Host& host = {});
+// Trains on every fold in step, from one binning, and returns each round's scores. Each is the mean
+// over the folds on which it is defined, and the held-out rows are called "valid". The schedule
+// sees those means, and early stopping ends the result at the best round. Each fold has an equal
+// share of the data's memory limit.
+GRAFT_API std::vector<std::vector<Score>> CrossValidate(const Dataset& data,
+                                                        std::span<const Fold> folds,
+                                                        const Parameters& parameters,
+                                                        const Schedule& schedule,
+                                                        const Host& host = {});
 
 }  // namespace graft

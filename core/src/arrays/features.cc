@@ -70,6 +70,11 @@ Dataset FromColumns(std::span<const Array> columns, const ArrayOptions& options,
               options);
 }
 
+std::vector<float> FloatsOf(const Array& array, const Host& host) {
+  if (array.words) Fail("expected numbers, not strings");
+  return Conversion({&array, 1}, host).Floats();
+}
+
 Dataset FromCsr(const Array& offsets, const Array& indices, const Array& values, int64_t columns,
                 const ArrayOptions& options, const Host& host) {
   return MakeSparse(GRAFT_ARRAYS_CSR, {offsets, indices, values}, columns, options, host);

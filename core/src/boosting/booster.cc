@@ -9,14 +9,15 @@
 #include "boosting/base_margins.h"
 #include "boosting/blame.h"
 #include "boosting/dropout.h"
-#include "boosting/early_stopping.h"
-#include "boosting/evaluation.h"
 #include "boosting/intercept.h"
 #include "boosting/recipe.h"
+#include "boosting/run_schedule.h"
+#include "boosting/scored_sets.h"
 #include "boosting/training_margins.h"
 #include "boosting/updaters.h"
 #include "fail.h"
 #include "float_environment.h"
+#include "graft/page_view.h"
 #include "model/check_tree.h"
 #include "model/intercepts.h"
 #include "model/weighted_trees.h"
@@ -43,17 +44,18 @@ class Booster::State {
  public:
   State(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
         const Host& host)
-      : runtime_(Open(data, given, host)),
+      : registry_(host.registry),
+        runtime_(Open(data, given, host)),
         context_(runtime_.context()),
         options_(ReadOptions<TrainingOptions>(Inherit(given, start, runtime_, *host.registry))),
         data_(data, start, options_, runtime_),
         recipe_(MakeRecipe(data_, given, start, runtime_, *host.registry)),
         model_(std::move(recipe_.model)),
         predictor_(runtime_.MakePredictor(options_.predictor, recipe_.parameters)),
-        metrics_(runtime_, recipe_.metrics, recipe_.parameters),
-        stopping_(metrics_.LastRisesWhenBetter()),
-        updaters_(recipe_.updaters, data_, recipe_.parameters, runtime_),
+        updaters_(MakeUpdaters(recipe_.parameters)),
         training_(data_, model_, *predictor_, context_),
+        scored_(data, training_, model_, {runtime_, recipe_.metrics, recipe_.parameters}, options_,
+                *predictor_, context_, options_.Apply(host)),
         derivatives_(context_, 2 * data_.rows().info().rows * model_.outputs()) {
     for (const Tree& tree : model_.trees)
       CheckTree(tree, std::ssize(model_.columns), model_.outputs());
@@ -69,59 +71,88 @@ class Booster::State {
   }
 
   void AddValidation(const std::string& name, const Dataset& data) {
-    validation_.push_back(ValidationSet::Make(name, data, model_, options_, *predictor_, context_));
+    scored_.Follow(data);
+    validation_.emplace_back(name, data);
     stopping_.Forget();
   }
 
   Model Train(const Schedule& schedule) {
-    if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
-    if (schedule.early_stop > 0 && (validation_.empty() || metrics_.empty())) {
+    CheckRounds(schedule);
+    if (schedule.early_stop > 0 &&
+        (validation_.empty() || !(scored_.has_metrics() || schedule.own.metric))) {
       Fail("early stopping needs a validation set and a metric");
     }
-    // The model so far may prove the best.
-    if (schedule.early_stop > 0 && stopping_.best_rounds() == 0 && model_.rounds() > 0)
-      Evaluate(false);
-    const int64_t rounds =
-        revised_ ? std::min(schedule.rounds, revised_->rounds()) : schedule.rounds;
-    while (model_.rounds() < rounds && !schedule.stop.stop_requested() &&
-           !stopping_.ShouldStop(model_.rounds(), schedule.early_stop)) {
-      const Rows rows = NextRows();
-      context_.Timed("gradients", [&] {
-        recipe_.objective->Differentiate(rows, model_.rounds(), Derivatives());
-      });
-      AddRound();
-      const std::vector<Score> scores = Evaluate(schedule.score_training);
-      if (schedule.on_round) schedule.on_round(model_.rounds(), scores);
+    stopping_.Follow(schedule);
+    if (schedule.early_stop > 0 && !stopping_.best() && model_.rounds() > 0) {
+      stopping_.Observe(model_.rounds(), Scores(schedule));  // The model so far may prove the best.
     }
+    RunSchedule(
+        schedule, model_.rounds(),
+        revised_ ? std::min(schedule.rounds, revised_->rounds()) : schedule.rounds, stopping_,
+        [&](const Parameters& changes) { return Retune(changes); },
+        [&] {
+          if (stopping_.best_rounds() == model_.rounds()) best_tree_weights_ = model_.tree_weights;
+          Boost(schedule.own);
+          return Scores(schedule);
+        });
     context_.Wait();
     Model model = model_;
-    if (schedule.early_stop > 0 && stopping_.best_rounds() > 0) {
+    if (stopping_.Cuts() && stopping_.best_rounds() < model.rounds()) {
       KeepRounds(model, stopping_.best_rounds(), best_tree_weights_);
     }
     return model;
   }
 
-  std::vector<Score> Boost(View<const float> gradients, View<const float> hessians) {
-    if (revised_ && model_.rounds() == revised_->rounds())
-      Fail("every round of the model has been revised");
+  void Boost(const Own& own) {
+    if (own.objective) {
+      const std::vector<float> margins = NextMargins();
+      std::vector<float> derivatives(2 * margins.size());
+      const int64_t rows = data_.given_rows();
+      const View<float> both(derivatives.data(), 2 * rows, model_.outputs());
+      own.objective(scored_.training(), {margins.data(), rows, model_.outputs()},
+                    both.Rows(0, rows), both.Rows(rows, rows));
+      return Boost(both.Rows(0, rows), both.Rows(rows, rows));
+    }
+    const Rows rows = NextRows();
+    context_.Timed("gradients",
+                   [&] { recipe_.objective->Differentiate(rows, model_.rounds(), Derivatives()); });
+    AddRound();
+  }
+
+  void Boost(View<const float> gradients, View<const float> hessians) {
     training_.Upload("gradient", gradients, Derivatives().gradients);
     training_.Upload("Hessian", hessians, Derivatives().hessians);
     NextRows();
     AddRound();
-    return Evaluate(false);
+  }
+
+  bool Retune(const Parameters& changes) {
+    std::optional<Parameters> parameters = Retuned(recipe_, changes, runtime_, *registry_);
+    if (!parameters) return false;
+    updaters_ = MakeUpdaters(*parameters);
+    recipe_.parameters = std::move(*parameters);
+    model_.parameters = Record(recipe_);
+    return true;
   }
 
   std::vector<float> Margins() {
-    training_.Without({});
-    return training_.Download();
+    return training_.Without({}).Margins(data_.given_rows(), kMissing);
   }
 
   std::vector<float> NextMargins() {
     NextRows();
-    return training_.Download();
+    return training_.rows().Margins(data_.given_rows(), 0);
   }
 
+  const Model& model() const { return model_; }
+  EarlyStopping& stopping() { return stopping_; }
+  ScoredSets& scored() { return scored_; }
+
  private:
+  std::unique_ptr<Updaters> MakeUpdaters(const Parameters& parameters) const {
+    return std::make_unique<Updaters>(recipe_.updaters, data_, parameters, runtime_);
+  }
+
   std::vector<int64_t> Dropped() const {
     if (revised_) return {};  // Its trees have their weights already.
     // The first round's trees hold an offset's intercept.
@@ -139,6 +170,8 @@ class Booster::State {
 
   // Turns the derivatives into trees, and brings all margins up to the model.
   void AddRound() {
+    if (revised_ && model_.rounds() == revised_->rounds())
+      Fail("every round of the model has been revised");
     const std::vector<int64_t> dropped = Dropped();
     std::vector<Tree> trees = Grow();
     const bool only_adds = dropped.empty() && intercepts_.empty();
@@ -148,19 +181,14 @@ class Booster::State {
     model_.round_offsets.push_back(std::ssize(model_.trees));
     Reweigh(model_, dropped, options_.dropout);
 
-    if (!only_adds) training_.Outdate();
-    const bool training_lags = only_adds && !updaters_.advance_margins();
-    if (validation_.empty() && !training_lags) return;
-    context_.Timed("validation", [&] {
-      if (only_adds) {
-        predictor_->Load({std::span(model_.trees).subspan(first), model_.base_scores, model_.link});
-      } else {
-        for (ValidationSet& set : validation_) set.rows.Restart(model_, *predictor_);
-        predictor_->Load({WeightedTrees(model_), model_.base_scores, model_.link});
-      }
-      for (ValidationSet& set : validation_) set.rows.Advance(*set.features, *predictor_);
-      if (training_lags) training_.rows().Advance(data_.Features(), *predictor_);
-    });
+    if (!only_adds) {
+      training_.Outdate();
+      return scored_.Restart();
+    }
+    scored_.Add(first);
+    if (updaters_->advance_margins()) return;
+    predictor_->Load({std::span(model_.trees).subspan(first), model_.base_scores, model_.link});
+    training_.rows().Advance(data_.Features(), *predictor_);
   }
 
   // An updater that checks the gradients does not know whose they are, so its failure is looked
@@ -171,9 +199,9 @@ class Booster::State {
     const Round round{model_.rounds(),        nullptr,      Derivatives().gradients,
                       Derivatives().hessians, rows.margins, old_trees};
     const auto check = [&] { CheckDerivatives(*recipe_.component, round, rows.origins, context_); };
-    if (!updaters_.check_gradients()) check();
+    if (!updaters_->check_gradients()) check();
     try {
-      return updaters_.Update(round);
+      return updaters_->Update(round);
     } catch (const Error&) {
       training_.Outdate();  // Some of the round's trees may be in the margins.
       check();
@@ -190,15 +218,11 @@ class Booster::State {
     return trees;
   }
 
-  std::vector<Score> Evaluate(bool score_training) {
+  std::vector<Score> Scores(const Schedule& schedule) {
     std::vector<Score> scores;
-    if (metrics_.empty() || (!score_training && validation_.empty())) return scores;
-    context_.Timed("metrics", [&] {
-      if (score_training) metrics_.Evaluate("train", training_.Without({}), scores);
-      for (const ValidationSet& set : validation_) metrics_.Evaluate(set.name, set.rows, scores);
-    });
-    if (!validation_.empty()) stopping_.Observe(model_.rounds(), scores.back().value);
-    if (stopping_.best_rounds() == model_.rounds()) best_tree_weights_ = model_.tree_weights;
+    if (schedule.score_training)
+      scored_.Evaluate("train", scored_.training(), schedule.own, scores);
+    for (const auto& [name, data] : validation_) scored_.Evaluate(name, data, schedule.own, scores);
     return scores;
   }
 
@@ -224,6 +248,7 @@ class Booster::State {
     return {half(0), half(1)};
   }
 
+  std::shared_ptr<Registry> registry_;
   Runtime runtime_;
   Context context_;
   TrainingOptions options_;
@@ -231,12 +256,12 @@ class Booster::State {
   Recipe recipe_;
   Model model_;
   std::unique_ptr<Predictor> predictor_;
-  Metrics metrics_;
-  EarlyStopping stopping_;
-  Updaters updaters_;
+  std::unique_ptr<Updaters> updaters_;
   TrainingMargins training_;
+  ScoredSets scored_;
   Buffer<float> derivatives_;
-  std::vector<ValidationSet> validation_;
+  std::vector<std::pair<std::string, Dataset>> validation_;
+  EarlyStopping stopping_;
   std::optional<Model> revised_;          // under process_type=update
   std::vector<float> intercepts_;         // with an offset, until the first round takes them
   std::vector<float> best_tree_weights_;  // since later rounds change them
@@ -265,9 +290,40 @@ Model Booster::Train(const Schedule& schedule) {
   return state_->Train(schedule);
 }
 
-std::vector<Score> Booster::Boost(View<const float> gradients, View<const float> hessians) {
+std::optional<Score> Booster::best_score() const { return state_->stopping().best(); }
+
+void Booster::Boost(const Own& own) {
   const DefaultFloatEnvironment environment;
-  return state_->Boost(gradients, hessians);
+  state_->Boost(own);
+  state_->stopping().Forget();
+}
+
+void Booster::Boost(View<const float> gradients, View<const float> hessians) {
+  const DefaultFloatEnvironment environment;
+  state_->Boost(gradients, hessians);
+  state_->stopping().Forget();
+}
+
+bool Booster::Retune(const Parameters& changes) {
+  const DefaultFloatEnvironment environment;
+  return state_->Retune(changes);
+}
+
+const Model& Booster::model() const { return state_->model(); }
+
+std::vector<Score> Booster::Evaluate(const std::string& name, const Dataset& data, const Own& own) {
+  const DefaultFloatEnvironment environment;
+  std::vector<Score> scores;
+  state_->scored().Follow(data);
+  state_->scored().Evaluate(name, data, own, scores);
+  return scores;
+}
+
+bool Booster::Follows(const Dataset& data) const { return state_->scored().Follows(data); }
+
+std::vector<float> Booster::Predict(const Dataset& data, Output output) const {
+  const DefaultFloatEnvironment environment;
+  return state_->scored().Predict(data, output);
 }
 
 std::vector<float> Booster::Margins() const {

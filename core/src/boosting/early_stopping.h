@@ -1,34 +1,37 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
+#include <optional>
+#include <span>
+
+#include "graft/schedule.h"
 
 namespace graft {
 
 // Follows one score. A tie is no improvement, and an undefined score is never the best.
 class EarlyStopping {
  public:
-  explicit EarlyStopping(bool higher_is_better) : sign_(higher_is_better ? -1 : 1) {}
+  // Starts afresh if the schedule watches another score than the last did.
+  void Follow(const Schedule& schedule);
+  void Forget() { *this = {}; }
 
-  void Observe(int64_t rounds, double score) {
-    if (std::isnan(score) || (best_rounds_ > 0 && sign_ * score >= best_loss_)) return;
-    best_loss_ = sign_ * score;
-    best_rounds_ = rounds;
-  }
-
-  // Starts afresh, to follow another score.
-  void Forget() { best_rounds_ = 0; }
+  // Throws if it must stop early, and the watched score is not among these.
+  void Observe(int64_t rounds, std::span<const Score> scores);
 
   // How many rounds the best model has, or 0 while no score has been defined.
   int64_t best_rounds() const { return best_rounds_; }
+  const std::optional<Score>& best() const { return best_; }
 
-  bool ShouldStop(int64_t rounds, int64_t patience) const {
-    return patience > 0 && best_rounds_ > 0 && rounds - best_rounds_ >= patience;
+  bool ShouldStop(int64_t rounds) const {
+    return patience_ > 0 && best_ && rounds - best_rounds_ >= patience_;
   }
+  // Whether the result ends at best_rounds().
+  bool Cuts() const { return patience_ > 0 && best_; }
 
  private:
-  double sign_;
-  double best_loss_ = 0;
+  Watch watch_;
+  int64_t patience_ = 0;
+  std::optional<Score> best_;
   int64_t best_rounds_ = 0;
 };
 

@@ -59,7 +59,7 @@ void RequireLabelledRows(const MatrixInfo& info) {
   if (info.labels.empty() && info.label_bounds.empty()) Fail("the data has no labels");
 }
 
-ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const Model& model,
+ValidationSet ValidationSet::Make(const Dataset& data, const Model& model,
                                   const PredictionOptions& options, Predictor& predictor,
                                   Context context) {
   return About(data.name(), [&] {
@@ -71,7 +71,7 @@ ValidationSet ValidationSet::Make(std::string name, const Dataset& data, const M
     rows.Restart(model, predictor);
     predictor.Load({WeightedTrees(model), model.base_scores, model.link});
     rows.Advance(*features, predictor);
-    return ValidationSet{std::move(name), std::move(features), std::move(rows)};
+    return ValidationSet{std::move(features), std::move(rows)};
   });
 }
 
@@ -79,8 +79,10 @@ Metrics::Metrics(const Runtime& runtime, std::string_view names, const Parameter
     : context_(runtime.context()) {
   for (const std::string& name : SplitList(names)) {
     const Component& component = runtime.Find(GRAFT_METRIC, name);
-    names_.push_back(component.name + name.substr(WithoutSuffixes(name).size()));
-    last_rises_when_better_ = TableOf<GraftMetricTable>(component).higher_is_better != 0;
+    blanks_.push_back(
+        {.data = {},
+         .metric = component.name + name.substr(WithoutSuffixes(name).size()),
+         .higher_is_better = TableOf<GraftMetricTable>(component).higher_is_better != 0});
     metrics_.push_back(runtime.MakeMetric(name, parameters));
   }
 }
@@ -88,9 +90,9 @@ Metrics::Metrics(const Runtime& runtime, std::string_view names, const Parameter
 void Metrics::Evaluate(const std::string& data, const LabelledRows& rows,
                        std::vector<Score>& scores) {
   for (size_t i = 0; i < metrics_.size(); ++i) {
-    const std::string& metric = names_[i];
+    const std::string& metric = blanks_[i].metric;
     const double value = About(metric, [&] { return metrics_[i]->Evaluate(rows.rows()); });
-    scores.push_back({data, metric, value});
+    scores.push_back({data, metric, value, blanks_[i].higher_is_better});
     if (!std::isnan(value)) continue;
     const auto [warning, is_new] = warnings_.insert(
         fmt::format("{} is undefined on the set \"{}\", which may lack a class", metric, data));

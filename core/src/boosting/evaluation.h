@@ -31,11 +31,10 @@ void RequireLabelledRows(const MatrixInfo& info);
 // A set whose margins follow a model as it grows.
 struct ValidationSet {
   // Starts with the margins of the model so far. That replaces the predictor's forest.
-  static ValidationSet Make(std::string name, const Dataset& data, const Model& model,
+  static ValidationSet Make(const Dataset& data, const Model& model,
                             const PredictionOptions& options, Predictor& predictor,
                             Context context);
 
-  std::string name;
   std::unique_ptr<DMatrix> features;
   LabelledRows rows;
 };
@@ -49,13 +48,11 @@ class Metrics {
   void Evaluate(const std::string& data, const LabelledRows& rows, std::vector<Score>& scores);
 
   bool empty() const { return metrics_.empty(); }
-  bool LastRisesWhenBetter() const { return last_rises_when_better_; }
 
  private:
   Context context_;
-  std::vector<std::string> names_;
+  std::vector<Score> blanks_;  // each metric's score, but for its set and value
   std::vector<std::unique_ptr<Metric>> metrics_;
-  bool last_rises_when_better_ = false;
   std::set<std::string> warnings_;
 };
 

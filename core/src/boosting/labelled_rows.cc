@@ -4,7 +4,9 @@
 #include "boosting/classes.h"
 #include "data/column_major.h"
 #include "data/pass.h"
+#include "data/staged_matrix.h"
 #include "fail.h"
+#include "graft/page_view.h"
 
 namespace graft {
 
@@ -24,9 +26,8 @@ void LabelledRows::Restart(const Model& model, Predictor& predictor) {
   if (base_margins_.size() > 0) {
     return context_.Copy(margins_.data(), base_margins_.data(), margins_.size());
   }
-  // Only a predictor knows the links, and a forest of no trees reads no features.
-  predictor.Load({{}, model.base_scores, model.link});
-  predictor.Predict({DensePage({nullptr, count_, 0, context_.device()}), margins()});
+  predictor.Load({{}, model.base_scores, model.link});  // Only a predictor knows the links.
+  predictor.Predict({NoFeatures(), margins()});
 }
 
 void LabelledRows::Advance(DMatrix& features, const Predictor& predictor) {
@@ -47,6 +48,35 @@ Rows LabelledRows::rows() const {
   if (groups_.size() > 0) rows.groups = View(groups_.data(), groups_.size(), 1, context_.device());
   if (!origins_.empty()) rows.origins = View(origins_.data(), count_);
   return rows;
+}
+
+std::vector<float> LabelledRows::Margins(int64_t given_rows, float absent) const {
+  return Download(margins(), given_rows, absent);
+}
+
+std::vector<float> LabelledRows::Predictions(int64_t given_rows, const Model& model,
+                                             Predictor& predictor) const {
+  const Buffer<float> values(context_, margins_.size());
+  context_.Copy(values.data(), margins_.data(), margins_.size());
+  predictor.Load({{}, model.base_scores, model.link});
+  predictor.Predict({NoFeatures(), ViewOf(values), /*accumulate=*/true, /*apply_link=*/true});
+  return Download(
+      View<float>::ColumnMajor(values.data(), count_, PredictionWidth(link_, model.outputs()),
+                               context_.device()),
+      given_rows, kMissing);
+}
+
+std::vector<float> LabelledRows::Download(View<const float> values, int64_t given_rows,
+                                          float absent) const {
+  std::vector<float> storage;
+  values = OnHost(values, context_, storage);
+  std::vector<float> result(given_rows * values.columns(), absent);
+  const View<float> by_row(result.data(), given_rows, values.columns());
+  for (int64_t row = 0; row < count_; ++row) {
+    const int64_t origin = origins_.empty() ? row : origins_[row];
+    for (int64_t k = 0; k < values.columns(); ++k) by_row(origin, k) = values(row, k);
+  }
+  return result;
 }
 
 View<float> LabelledRows::ViewOf(const Buffer<float>& buffer) const {

@@ -13,6 +13,10 @@
 
 namespace graft {
 
+inline int64_t PredictionWidth(Link link, int64_t outputs) {
+  return link == Link::kArgmax ? 1 : outputs;
+}
+
 class LabelledRows {
  public:
   // The margins have no values until Restart.
@@ -27,7 +31,16 @@ class LabelledRows {
   View<float> margins() const { return ViewOf(margins_); }
   Rows rows() const;
 
+  // These two are row by row, in the order of the user's `given_rows`. A row that is not among
+  // these reads `absent`. The second replaces the predictor's forest.
+  std::vector<float> Margins(int64_t given_rows, float absent) const;
+  std::vector<float> Predictions(int64_t given_rows, const Model& model,
+                                 Predictor& predictor) const;
+
  private:
+  std::vector<float> Download(View<const float> values, int64_t given_rows, float absent) const;
+  // A forest of no trees reads no features.
+  Page NoFeatures() const { return DensePage({nullptr, count_, 0, context_.device()}); }
   View<float> ViewOf(const Buffer<float>& buffer) const;
 
   Context context_;

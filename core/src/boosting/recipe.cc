@@ -70,20 +70,6 @@ void RecordUpdaters(std::span<const Component* const> updaters,
   if (names.size() > 1) recorded["updater"] = fmt::to_string(fmt::join(names, ","));
 }
 
-// Sorted by name. What was left to a default is recorded as it was settled.
-Parameters Record(const Recipe& recipe, std::span<const Declared> used) {
-  std::map<std::string, std::string> recorded;
-  for (const Declared declared : used) {
-    for (const auto& [name, value] : Resolve(declared, recipe.parameters)) {
-      if (IsRecorded(name) && !value.empty()) recorded.emplace(name, value);
-    }
-  }
-  RecordUpdaters(recipe.updaters, recorded);
-  recorded["objective"] = recipe.component->name;
-  if (!recipe.metrics.empty()) recorded["eval_metric"] = recipe.metrics;
-  return {recorded.begin(), recorded.end()};
-}
-
 std::vector<Declared> DeclaredByUsed(const Recipe& recipe, const TrainingOptions& options,
                                      const Runtime& runtime) {
   std::vector<Declared> used{TrainingParameters(), DeclaredBy(*recipe.component),
@@ -152,7 +138,7 @@ Parameters Inherit(const Parameters& given, const std::optional<Model>& start,
     // Each of these two followed from a choice that has now changed.
     if (name == "eval_metric" && changes("objective", start->objective)) continue;
     if (name == "updater" && changes("tree_method", "")) continue;
-    if (IsRecorded(name)) defaults.emplace_back(name, value);
+    if (IsRecorded(name) && name != "objective") defaults.emplace_back(name, value);
   }
   return WithDefaults(given, defaults, DeclaredByAny(registry.Components(runtime.kind())));
 }
@@ -188,8 +174,8 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
   recipe.metrics = options.eval_metric.empty() && !options.disable_default_eval_metric
                        ? shape.default_metric
                        : options.eval_metric;
-  const std::vector<Declared> used = DeclaredByUsed(recipe, options, runtime);
-  CheckAllTaken(given, used, known, runtime.context());
+  recipe.used = DeclaredByUsed(recipe, options, runtime);
+  CheckAllTaken(given, recipe.used, known, runtime.context());
 
   Outputs outputs = start ? InheritedOutputs(*start, *recipe.component, shape.outputs)
                           : About(training.name(), [&] {
@@ -203,13 +189,41 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
   model.objective = recipe.component->name;
   model.link = Link{TableOf<GraftObjectiveTable>(*recipe.component).link};
   model.base_scores.resize(outputs.count);
-  model.parameters = Record(recipe, used);
+  model.parameters = Record(recipe);
   recipe.base_scores = GivenBaseScores(options.base_score, model);
   if (start && !recipe.base_scores.empty() && recipe.base_scores != start->base_scores) {
     runtime.context().Warn("base_score has no effect, since the model keeps its starting score");
   }
   if (start) recipe.base_scores = start->base_scores;
   return recipe;
+}
+
+Parameters Record(const Recipe& recipe) {
+  std::map<std::string, std::string> recorded;
+  for (const Declared declared : recipe.used) {
+    for (const auto& [name, value] : Resolve(declared, recipe.parameters)) {
+      if (IsRecorded(name) && !value.empty()) recorded.emplace(name, value);
+    }
+  }
+  RecordUpdaters(recipe.updaters, recorded);
+  recorded["objective"] = recipe.component->name;
+  if (!recipe.metrics.empty()) recorded["eval_metric"] = recipe.metrics;
+  return {recorded.begin(), recorded.end()};
+}
+
+std::optional<Parameters> Retuned(const Recipe& recipe, const Parameters& changes,
+                                  const Runtime& runtime, Registry& registry) {
+  const std::vector<const Component*> known = registry.Components(runtime.kind());
+  Parameters parameters = WithDefaults(changes, recipe.parameters, DeclaredByAny(known));
+  for (const Declared declared : recipe.used) {
+    const bool of_updater = std::ranges::any_of(
+        recipe.updaters, [&](const Component* one) { return one->parameters == declared.data(); });
+    if (!of_updater && Resolve(declared, parameters) != Resolve(declared, recipe.parameters)) {
+      return std::nullopt;
+    }
+  }
+  CheckAllTaken(changes, recipe.used, known, runtime.context());
+  return parameters;
 }
 
 }  // namespace graft

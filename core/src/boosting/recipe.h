@@ -21,6 +21,7 @@ struct Recipe {
   const Component* component = nullptr;  // the objective's
   std::unique_ptr<Objective> objective;
   std::vector<const Component*> updaters;
+  std::vector<Declared> used;      // the parameters of the core, and of each component in use
   std::string metrics;             // separated by commas
   Parameters parameters;           // for every component
   std::vector<float> base_scores;  // one an output; none if they are to be fitted
@@ -30,5 +31,12 @@ struct Recipe {
 // Chooses the components and the outputs, and checks that each given parameter has a taker.
 Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
                   const std::optional<Model>& start, const Runtime& runtime, Registry& registry);
+
+// The parameters that a model keeps, by name. What was left to a default is as it was settled.
+Parameters Record(const Recipe& recipe);
+
+// Its parameters with these changes; or nothing, if they would change more than its updaters.
+std::optional<Parameters> Retuned(const Recipe& recipe, const Parameters& changes,
+                                  const Runtime& runtime, Registry& registry);
 
 }  // namespace graft

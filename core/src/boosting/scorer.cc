@@ -49,7 +49,8 @@ class Scorer::State {
 
   int64_t Width(Output output) const {
     if (IsExplanation(output)) return ExplanationWidth(model_, output);
-    return output == Output::kPrediction && model_.link == Link::kArgmax ? 1 : model_.outputs();
+    return output == Output::kPrediction ? PredictionWidth(model_.link, model_.outputs())
+                                         : model_.outputs();
   }
 
   void Predict(const Dataset& data, View<float> out, Output output) const {
@@ -78,9 +79,9 @@ class Scorer::State {
   std::vector<Score> Evaluate(const Dataset& data) const {
     Metrics metrics = MakeMetrics();
     const auto predictor = runtime_.MakePredictor(options_.predictor, given_);
-    const auto set = ValidationSet::Make(data.name(), data, model_, options_, *predictor, context_);
+    const auto set = ValidationSet::Make(data, model_, options_, *predictor, context_);
     std::vector<Score> scores;
-    metrics.Evaluate(set.name, set.rows, scores);
+    metrics.Evaluate(data.name(), set.rows, scores);
     return scores;
   }
 
@@ -94,7 +95,7 @@ class Scorer::State {
     const auto predictor = runtime_.MakePredictor(options_.predictor, given_);
     Model start = model_;
     start.trees.clear();
-    auto set = ValidationSet::Make(data.name(), data, start, options_, *predictor, context_);
+    auto set = ValidationSet::Make(data, start, options_, *predictor, context_);
 
     const std::vector<Tree> trees = WeightedTrees(model_);
     std::vector<std::vector<Score>> scores(model_.rounds());
@@ -102,7 +103,7 @@ class Scorer::State {
       const std::span own(trees.begin() + offsets[round], trees.begin() + offsets[round + 1]);
       predictor->Load({own, model_.base_scores, model_.link});
       set.rows.Advance(*set.features, *predictor);
-      metrics.Evaluate(set.name, set.rows, scores[round]);
+      metrics.Evaluate(data.name(), set.rows, scores[round]);
     }
     return scores;
   }

@@ -5,7 +5,6 @@
 
 #include "data/staged_matrix.h"
 #include "fail.h"
-#include "graft/page_view.h"
 #include "model/weighted_trees.h"
 
 namespace graft {
@@ -32,18 +31,6 @@ LabelledRows& TrainingMargins::Without(const std::vector<int64_t>& dropped) {
   }
   dropped_ = dropped;
   return rows_;
-}
-
-std::vector<float> TrainingMargins::Download() const {
-  std::vector<float> storage;
-  const View<const float> margins = OnHost(rows_.margins(), context_, storage);
-  std::vector<float> result(data_.given_rows() * margins.columns(), kMissing);
-  const View<float> by_row(result.data(), data_.given_rows(), margins.columns());
-  for (int64_t row = 0; row < margins.rows(); ++row) {
-    for (int64_t k = 0; k < margins.columns(); ++k)
-      by_row(data_.rows().Origin(row), k) = margins(row, k);
-  }
-  return result;
 }
 
 void TrainingMargins::Upload(const char* what, View<const float> values, View<float> to) const {

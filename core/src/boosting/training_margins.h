@@ -25,8 +25,6 @@ class TrainingMargins {
   LabelledRows& Without(const std::vector<int64_t>& dropped);
   void Outdate() { dropped_.reset(); }
 
-  // In the user's order, row by row, with NaN for the rows that do not train.
-  std::vector<float> Download() const;
   // From the user's order to this one, on the device. Throws at a value that is not finite.
   void Upload(const char* what, View<const float> values, View<float> to) const;
 

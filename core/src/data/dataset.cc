@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <unordered_map>
 
 #include "data/csr.h"
 #include "data/dataset_state.h"
@@ -87,24 +86,6 @@ std::vector<Column> ColumnsOrUnnamed(std::vector<Column> columns, int64_t count)
     Fail("{} columns are described, but the data has {}", columns.size(), count);
   }
   return columns;
-}
-
-// Rows of weight zero are as if absent, and may be left behind.
-void CheckWholeGroups(const RowInfo& info, std::span<const int64_t> rows) {
-  if (info.queries.empty()) return;
-  std::unordered_map<int64_t, int64_t> taken;  // the first row of each group
-  for (const int64_t row : rows) taken.try_emplace(info.queries(row), row);
-  for (int64_t row = 0; row < info.queries.rows(); ++row) {
-    if (!rows.empty() && rows.front() == row) {
-      rows = rows.subspan(1);
-    } else if (const auto group = taken.find(info.queries(row));
-               group != taken.end() && (info.weights.empty() || info.weights(row) > 0)) {
-      Fail(
-          "a part of grouped data must take whole groups: it has row {}, but not row {} of its "
-          "query",
-          group->second, row);
-    }
-  }
 }
 
 }  // namespace

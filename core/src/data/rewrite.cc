@@ -104,7 +104,8 @@ class Rewritten final : public MatrixView {
 
   int64_t CountEntries() const {
     const MatrixInfo& whole = source().Info();
-    const int64_t most = std::min(whole.entries, info_.rows * std::ssize(info_.columns));
+    const int64_t most =
+        std::min(whole.entries * plan_.most_repeats, info_.rows * std::ssize(info_.columns));
     if (way_ != kCopy || !plan_.rows || whole.pages != 1) return most;
     const Page page = source().ReadPage(0);
     if (page.layout == GRAFT_DENSE || page.offsets.device != GRAFT_HOST) return most;

@@ -22,8 +22,9 @@ struct Rewriting {
   std::vector<CodeMap> codes;        // for each source column
   std::vector<std::string> classes = {};
   CodeMap class_codes = {};
-  // The source of each row of the result, with none twice. By default, all in order.
+  // The source of each row of the result. By default, all in order.
   std::optional<std::vector<int64_t>> rows = {};
+  int64_t most_repeats = 1;  // how often `rows` has any one
 };
 
 // A plan that changes nothing.

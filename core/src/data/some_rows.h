@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "graft/context.h"
@@ -14,5 +15,8 @@ namespace graft {
 // that takes a context if they are on a device.
 std::shared_ptr<DMatrix> SomeRows(std::shared_ptr<DMatrix> source, std::vector<int64_t> rows,
                                   std::optional<Context> context);
+
+// Throws if these rising rows have only some of a query's. Those of weight zero may be left behind.
+void CheckWholeGroups(const RowInfo& info, std::span<const int64_t> rows);
 
 }  // namespace graft

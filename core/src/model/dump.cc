@@ -157,26 +157,25 @@ void DumpGraph(const Model& model, const Tree& tree, bool statistics, std::strin
 
 }  // namespace
 
-std::string Dump(const Model& model, DumpFormat format, bool statistics) {
+std::vector<std::string> DumpEach(const Model& model, DumpFormat format, bool statistics) {
   const DefaultFloatEnvironment environment;
   CheckModel(model);
-  std::string out = format == DumpFormat::kJson ? "[\n" : "";
-  for (int64_t id = 0; id < std::ssize(model.trees); ++id) {
-    switch (format) {
-      case DumpFormat::kText:
-        out += fmt::format("booster[{}]:\n", id);
-        DumpText(model, model.trees[id], statistics, out);
-        break;
-      case DumpFormat::kJson:
-        if (id > 0) out += ",\n";
-        DumpJson(model, model.trees[id], statistics, out);
-        break;
-      case DumpFormat::kGraphviz:
-        DumpGraph(model, model.trees[id], statistics, out);
-        break;
-    }
+  const auto dump = format == DumpFormat::kText   ? DumpText
+                    : format == DumpFormat::kJson ? DumpJson
+                                                  : DumpGraph;
+  std::vector<std::string> dumps;
+  for (const Tree& tree : model.trees) dump(model, tree, statistics, dumps.emplace_back());
+  return dumps;
+}
+
+std::string Dump(const Model& model, DumpFormat format, bool statistics) {
+  const std::vector<std::string> dumps = DumpEach(model, format, statistics);
+  if (format == DumpFormat::kJson) return fmt::format("[\n{}\n]\n", fmt::join(dumps, ",\n"));
+  std::string out;
+  for (size_t id = 0; id < dumps.size(); ++id) {
+    if (format == DumpFormat::kText) out += fmt::format("booster[{}]:\n", id);
+    out += dumps[id];
   }
-  if (format == DumpFormat::kJson) out += "\n]\n";
   return out;
 }
 

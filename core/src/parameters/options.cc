@@ -34,6 +34,16 @@ std::vector<std::string> AllNames(std::span<const Declared> lists) {
   return names;
 }
 
+[[noreturn]] void FailAsUnknown(std::string_view name, std::span<const Declared> all) {
+  if (std::ranges::count(kScheduleNames, name) > 0) {
+    Fail(
+        "\"{}\" is not a parameter: give the rounds beside the parameters (in the command, use "
+        "--rounds and --early-stop)",
+        name);
+  }
+  Fail("unknown parameter \"{}\"{}", name, Suggestion(name, AllNames(all)));
+}
+
 }  // namespace
 
 void PredictionOptions::Declare(Declarations& declare) {
@@ -125,6 +135,21 @@ std::vector<Declared> DeclaredByAny(std::span<const Component* const> components
   return all;
 }
 
+// Every device declares the same ones, so the CPU's stand for all, and no GPU's plugin is opened.
+std::string MainName(std::string_view name, Registry& registry) {
+  const std::vector<Declared> all = DeclaredByAny(registry.Components("cpu"));
+  if (const auto main = MainName(name, all)) return *main;
+  for (const std::string& kind : registry.Kinds()) {  // unless a plugin has no CPU side
+    if (const auto main = MainName(name, DeclaredByAny(registry.Components(kind)))) return *main;
+  }
+  FailAsUnknown(name, all);
+}
+
+Parameters WithDefaults(Parameters given, const Parameters& defaults, Registry& registry) {
+  if (defaults.empty()) return given;  // and no plugin need be opened
+  return WithDefaults(std::move(given), defaults, DeclaredByAny(registry.Components("cpu")));
+}
+
 void CheckAllTaken(const Parameters& given, std::span<const Declared> used,
                    std::span<const Component* const> known, const Context& context) {
   for (const auto& item : given) {
@@ -133,12 +158,7 @@ void CheckAllTaken(const Parameters& given, std::span<const Declared> used,
     if (std::ranges::any_of(used, declares)) continue;
 
     const std::vector<Declared> all = DeclaredByAny(known);
-    if (std::ranges::none_of(all, declares)) {
-      if (std::ranges::count(kScheduleNames, name) > 0) {
-        Fail("\"{}\" is not a parameter: in the command, use --rounds and --early-stop", name);
-      }
-      Fail("unknown parameter \"{}\"{}", name, Suggestion(name, AllNames(all)));
-    }
+    if (std::ranges::none_of(all, declares)) FailAsUnknown(name, all);
     context.Warn(fmt::format("the parameter \"{}\" has no effect here", name));
   }
 }

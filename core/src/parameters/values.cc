@@ -149,19 +149,23 @@ Parameters Resolve(Declared declared, const Parameters& given) {
   return resolved;
 }
 
-Parameters WithDefaults(Parameters given, const Parameters& defaults,
-                        std::span<const Declared> lists) {
-  std::set<std::string> set;  // by main name
-  for (const auto& item : given) {
-    set.insert(item.first);
-    for (const Declared declared : lists) {
-      for (const GraftParameter& parameter : declared) {
-        if (IsCalled(item.first, parameter.name, parameter.aliases)) set.insert(parameter.name);
-      }
+std::optional<std::string> MainName(std::string_view name, std::span<const Declared> lists) {
+  for (const Declared declared : lists) {
+    for (const GraftParameter& parameter : declared) {
+      if (IsCalled(name, parameter.name, parameter.aliases)) return parameter.name;
     }
   }
-  std::ranges::copy_if(defaults, std::back_inserter(given),
-                       [&](const auto& item) { return set.insert(item.first).second; });
+  return std::nullopt;
+}
+
+Parameters WithDefaults(Parameters given, const Parameters& defaults,
+                        std::span<const Declared> lists) {
+  const auto main = [&](const std::string& name) { return MainName(name, lists).value_or(name); };
+  std::set<std::string> settled;
+  for (const auto& item : given) settled.insert(main(item.first));
+  std::ranges::copy_if(defaults, std::back_inserter(given), [&](const auto& item) {
+    return settled.empty() || !settled.contains(main(item.first));
+  });
   return given;
 }
 

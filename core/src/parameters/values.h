@@ -1,7 +1,9 @@
 // Checks the user's parameters against declared ones.
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +25,8 @@ bool Declares(Declared declared, std::string_view name);
 
 // A canonical value for each declared parameter, in order: the given one, or else its default.
 Parameters Resolve(Declared declared, const Parameters& given);
+
+std::optional<std::string> MainName(std::string_view name, std::span<const Declared> lists);
 
 // `given`, and each of `defaults` that it does not set under any name that the lists declare.
 Parameters WithDefaults(Parameters given, const Parameters& defaults,

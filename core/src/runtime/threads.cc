@@ -4,33 +4,73 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <optional>
+#include <system_error>
+#include <thread>
+#include <tuple>
+#include <vector>
 
 #include "fail.h"
 #include "float_environment.h"
 #include "parameters/options.h"
+#include "runtime/cores.h"
 
 namespace graft {
+namespace {
+
+// Whether this process was forked from one whose pool had started. The pool's threads are then
+// gone, and any lock that one held stays held, so the child never touches it.
+std::atomic<bool> pool_is_lost = false;
+
+void WatchForForks() {
+  [[maybe_unused]] static const int once =
+      pthread_atfork(nullptr, nullptr, [] { pool_is_lost = true; });
+}
+
+// A loop within a loop stays on its thread.
+void OnNewThreads(int workers, const std::function<void(int)>& work) {
+  thread_local bool within = false;
+  if (within) return work(0);
+  const auto run = [&](int worker) {
+    within = true;
+    work(worker);
+    within = false;
+  };
+  std::vector<std::jthread> threads;
+  try {
+    for (int worker = 1; worker < workers; ++worker) threads.emplace_back(run, worker);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer do the same work
+  }
+  run(0);
+}
+
+}  // namespace
 
 struct Threads::Arena {
+  explicit Arena(int count) {
+    WatchForForks();
+    if (count > tbb::info::default_concurrency()) {
+      more_than_the_cores.emplace(tbb::global_control::max_allowed_parallelism, count);
+    }
+    arena.initialize(count);
+  }
+
   std::optional<tbb::global_control> more_than_the_cores;
   tbb::task_arena arena;
 };
 
-Threads::Threads(int count)
-    : count_(count > 0 ? count : tbb::info::default_concurrency()),
-      arena_(std::make_unique<Arena>()) {
+Threads::Threads(int count) : count_(count > 0 ? count : UsableCores()) {
   if (count_ > kMaxThreads) Fail("{} threads: the limit is {}", count_, kMaxThreads);
-  if (count_ > tbb::info::default_concurrency()) {
-    arena_->more_than_the_cores.emplace(tbb::global_control::max_allowed_parallelism, count_);
-  }
-  arena_->arena.initialize(count_);
 }
 
-Threads::~Threads() = default;
+Threads::~Threads() {
+  if (pool_is_lost) std::ignore = arena_.release();
+}
 
 // Workers draw steps from one counter, so uneven steps balance and a late worker costs nothing.
 void Threads::ParallelFor(int64_t steps, GraftTask task, void* closure) {
@@ -40,10 +80,9 @@ void Threads::ParallelFor(int64_t steps, GraftTask task, void* closure) {
     for (int64_t step = next++; step < steps; step = next++) task(closure, step, worker);
   };
   const int workers = static_cast<int>(std::min<int64_t>(count_, steps));
-  if (workers <= 1) {
-    work(0);
-    return;
-  }
+  if (workers <= 1) return work(0);
+  if (pool_is_lost) return OnNewThreads(workers, work);
+  std::call_once(opened_, [&] { arena_ = std::make_unique<Arena>(count_); });
   arena_->arena.execute([&] {
     tbb::task_group group;
     for (int worker = 1; worker < workers; ++worker) group.run([&, worker] { work(worker); });

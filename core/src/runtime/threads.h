@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 
 #include "graft/abi/context.h"
 
@@ -10,7 +11,7 @@ namespace graft {
 
 class Threads {
  public:
-  // 0 means all cores.
+  // 0 means all usable cores. No thread is started until a loop needs one.
   explicit Threads(int count);
   ~Threads();
 
@@ -21,6 +22,7 @@ class Threads {
  private:
   struct Arena;
   int count_;
+  std::once_flag opened_;
   std::unique_ptr<Arena> arena_;
 };
 

@@ -3,15 +3,12 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 
-#include "boosting/early_stopping.h"
+#include "boosting/run_schedule.h"
 #include "fail.h"
-#include "graft/runtime.h"
+#include "graft/context.h"
 #include "graft/validation.h"
-#include "parameters/options.h"
-#include "runtime/instance.h"
 
 namespace graft {
 namespace {
@@ -34,9 +31,12 @@ Host WithoutRepeats(Host host) {
   return host;
 }
 
-std::vector<MeanScore> Means(const FoldScores& folds) {
+std::vector<Score> Means(const FoldScores& folds) {
   if (folds[0].empty()) Fail("cross-validation needs a metric (give eval_metric)");
-  std::vector<MeanScore> means;
+  if (!std::ranges::all_of(folds, [&](const auto& one) { return one.size() == folds[0].size(); })) {
+    Fail("the caller's metric gave some folds more scores than others");
+  }
+  std::vector<Score> means;
   for (size_t i = 0; i < folds[0].size(); ++i) {
     const auto mean_of = [&](const auto& term) {
       double sum = 0;
@@ -50,77 +50,66 @@ std::vector<MeanScore> Means(const FoldScores& folds) {
     };
     const double mean = mean_of([](double value) { return value; });
     const double variance = mean_of([&](double value) { return (value - mean) * (value - mean); });
-    means.push_back({{folds[0][i].data, folds[0][i].metric, mean}, std::sqrt(variance)});
+    Score& score = means.emplace_back(folds[0][i]);
+    score.value = mean;
+    score.spread = std::sqrt(variance);
   }
   return means;
 }
 
-bool HigherIsBetter(const std::string& metric, const Parameters& parameters, const Host& host) {
-  const auto options = ReadOptions<TrainingOptions>(parameters);
-  const Runtime runtime(options.device, options.Apply(host));
-  return TableOf<GraftMetricTable>(runtime.Find(GRAFT_METRIC, metric)).higher_is_better != 0;
-}
+class FoldRun {
+ public:
+  FoldRun(const Dataset& whole, const Fold& fold, const Parameters& parameters, const Host& host)
+      : training_(whole.Part(fold.training)),
+        held_out_(whole.Part(fold.held_out)),
+        booster_(training_, parameters, host) {}
 
-// Takes every fold on to `rounds`, and returns the new rounds that all of them finished.
-std::vector<FoldScores> Advance(std::deque<Booster>& boosters, int64_t rounds,
-                                const Schedule& schedule) {
-  std::vector<FoldScores> news;
-  for (Booster& booster : boosters) {
-    size_t done = 0;
-    booster.Train({.rounds = rounds,
-                   .score_training = schedule.score_training,
-                   .on_round =
-                       [&](int64_t /*rounds*/, std::span<const Score> scores) {
-                         if (done == news.size()) news.emplace_back();
-                         news[done++].emplace_back(scores.begin(), scores.end());
-                       },
-                   .stop = schedule.stop});
-    news.resize(done);
+  bool Retune(const Parameters& changes) { return booster_.Retune(changes); }
+
+  std::vector<Score> Round(const Schedule& schedule) {
+    booster_.Boost(schedule.own);
+    std::vector<Score> scores;
+    if (schedule.score_training) scores = booster_.Evaluate("train", training_, schedule.own);
+    std::ranges::move(booster_.Evaluate("valid", held_out_, schedule.own), back_inserter(scores));
+    return scores;
   }
-  return news;
-}
+
+ private:
+  Dataset training_;
+  Dataset held_out_;
+  Booster booster_;
+};
 
 }  // namespace
 
-std::vector<std::vector<MeanScore>> CrossValidate(const Dataset& data, std::span<const Fold> folds,
-                                                  const Parameters& parameters,
-                                                  const Schedule& schedule, const Host& host) {
+std::vector<std::vector<Score>> CrossValidate(const Dataset& data, std::span<const Fold> folds,
+                                              const Parameters& parameters,
+                                              const Schedule& schedule, const Host& host) {
   if (folds.empty()) Fail("cross-validation needs folds");
-  if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
+  CheckRounds(schedule);
   const Host shared = WithoutRepeats(host);
   Paging paging = data.paging();  // The folds are all alive at once, so they divide the limit.
   paging.memory_limit = CeilDiv(paging.memory_limit, std::ssize(folds));
   const Dataset whole = data.Paged(paging);
-  static_cast<void>(
-      Booster(whole, parameters, shared));  // So that a bad label is named by its row in the whole.
-  std::deque<Booster> boosters;
-  for (const Fold& fold : folds) {
-    boosters.emplace_back(whole.Part(fold.training), parameters, shared)
-        .AddValidation("valid", whole.Part(fold.held_out));
-  }
+  // So that a bad label is named by its row in the whole.
+  static_cast<void>(Booster(whole, parameters, shared));
+  std::deque<FoldRun> runs;
+  for (const Fold& fold : folds) runs.emplace_back(whole, fold, parameters, shared);
 
-  std::vector<std::vector<MeanScore>> history;
-  std::optional<EarlyStopping> stopping;
-  int64_t done = 0;
-  while (done < schedule.rounds && !schedule.stop.stop_requested() &&
-         !(stopping && stopping->ShouldStop(done, schedule.early_stop))) {
-    // Each call to Train copies a model, so strides grow: but never past where it might stop.
-    int64_t stride = std::min(1 + done / 16, schedule.rounds - done);
-    if (stopping) {
-      const int64_t waited = stopping->best_rounds() > 0 ? done - stopping->best_rounds() : 0;
-      stride = std::min(stride, schedule.early_stop - waited);
-    }
-    for (const FoldScores& round : Advance(boosters, done + stride, schedule)) {
-      const std::vector<MeanScore>& means = history.emplace_back(Means(round));
-      if (++done == 1 && schedule.early_stop > 0) {
-        stopping.emplace(HigherIsBetter(means.back().metric, parameters, shared));
-      }
-      if (stopping) stopping->Observe(done, means.back().value);
-      if (schedule.on_round)
-        schedule.on_round(done, std::vector<Score>(means.begin(), means.end()));
-    }
-  }
-  if (stopping && stopping->best_rounds() > 0) history.resize(stopping->best_rounds());
+  std::vector<std::vector<Score>> history;
+  EarlyStopping stopping;
+  stopping.Follow(schedule);
+  RunSchedule(
+      schedule, 0, schedule.rounds, stopping,
+      [&](const Parameters& changes) {
+        return std::ranges::all_of(runs, [&](FoldRun& run) { return run.Retune(changes); });
+      },
+      [&] {
+        FoldScores scores;
+        for (FoldRun& run : runs) scores.push_back(run.Round(schedule));
+        return history.emplace_back(Means(scores));
+      });
+  if (stopping.Cuts()) history.resize(stopping.best_rounds());
   return history;
 }
 

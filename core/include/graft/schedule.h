@@ -1,0 +1,55 @@
+// How a run goes: its rounds, when it stops, and what the caller does in each.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "graft/dataset.h"
+#include "graft/parameters.h"
+#include "graft/scorer.h"
+
+namespace graft {
+
+// The caller's own loss and metrics. The views are of host memory, with a line for each of the
+// data's rows, in its order.
+struct Own {
+  // Replaces the objective's derivatives, but not its link or its starting score. It applies any
+  // weights itself. All three are rows x outputs.
+  std::function<void(const Dataset& data, View<const float> margins, View<float> gradients,
+                     View<float> hessians)>
+      objective = {};
+  // Its scores follow those of eval_metric, and need no `data`. It is given margins if there is an
+  // `objective` here, and else predictions.
+  std::function<std::vector<Score>(const Dataset& data, View<const float> values)> metric = {};
+};
+
+// The score that early stopping follows: the last that has these names, where any are given.
+struct Watch {
+  std::string data = {};
+  std::string metric = {};
+  std::optional<bool> higher_is_better = {};  // by default, as the score says
+  double least_gain = 0;                      // a score must beat the best by more than this
+
+  bool operator==(const Watch&) const = default;
+};
+
+struct Schedule {
+  int64_t rounds = 100;  // in all
+  // If positive, stop after this many rounds with no better score, and end the model at the best.
+  int64_t early_stop = 0;
+  Watch watch = {};
+  bool score_training = false;  // also score the training rows, first, as "train"
+  Own own = {};
+  // These two are told the number of rounds done. The first gives changes for Booster::Retune.
+  std::function<Parameters(int64_t rounds)> before_round = {};
+  std::function<void(int64_t rounds, std::span<const Score>)> on_round = {};
+  // Once a stop is requested, from any thread, the run ends with the round in hand.
+  std::stop_token stop = {};
+};
+
+}  // namespace graft
