@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "paged/memory_shares.h"
+#include "graft/detail/memory_shares.h"
 #include "paged/packing.h"
 
 namespace graft::paged {

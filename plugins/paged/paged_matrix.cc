@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "graft/detail/memory_shares.h"
 #include "graft/matrix_bridge.h"
-#include "paged/memory_shares.h"
 #include "paged/packing.h"
 
 namespace graft::paged {

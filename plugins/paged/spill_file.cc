@@ -25,8 +25,13 @@ std::string Reason() { return std::generic_category().message(errno); }
 
 SpillFile::SpillFile(const std::string& cache) {
   std::filesystem::path prefix = cache;
-  if (prefix.empty()) prefix = std::filesystem::temp_directory_path();
-  if (std::error_code ignored; std::filesystem::is_directory(prefix, ignored)) prefix /= "graft";
+  std::error_code error;
+  if (prefix.empty()) prefix = std::filesystem::temp_directory_path(error);
+  if (error) {
+    throw Error("cannot make a cache in the temporary folder: " + error.message() +
+                " (set TMPDIR, or pass --cache FOLDER)");
+  }
+  if (std::filesystem::is_directory(prefix, error)) prefix /= "graft";
   folder_ = prefix.has_parent_path() ? prefix.parent_path() : ".";
   std::string name = prefix.string() + ".XXXXXX";
   descriptor_ = mkostemp(name.data(), O_CLOEXEC);

@@ -27,7 +27,7 @@ std::string WayOutOfWord(const Notation& notation, const Field& field, std::stri
   } else if (IsFormattedNumber(word)) {
     way = fmt::format("write numbers plainly, as in -1234{}5", notation.decimal_mark());
   } else if (MayBeMissing(field.role) && std::ranges::none_of(word, IsDigit)) {
-    way += ", or pass missing=" + AsTyped("usual," + std::string(word));
+    way += ", or pass missing=" + AsTyped(notation.missing() + "," + std::string(word));
   }
   return IsUndecided(field.role) ? way + ", or pass --categorical " + AsTyped(field.name) : way;
 }
@@ -85,6 +85,12 @@ std::optional<Cell> FindStray(const Notation& notation, const Field& field, int6
   return stray && first != nullptr ? std::optional(Cell{first->text, first->first}) : std::nullopt;
 }
 
+void CheckHeaderComesOnce(std::span<const Field> fields) {
+  const auto holds_its_name = [](const Field& field) { return field.words.Find(field.name); };
+  if (fields.size() < 2 || !std::ranges::all_of(fields, holds_its_name)) return;
+  Fail(holds_its_name(fields[0])->first, "this row repeats the header (remove it)");
+}
+
 bool HasTooManyWords(const Field& field) { return field.words.size() > MostWords(field); }
 
 void CheckWords(const Field& field, int64_t top) {
@@ -104,7 +110,7 @@ void CheckWords(const Field& field, int64_t top) {
 std::optional<std::string> DoubtCategories(const Field& field) {
   constexpr int64_t kFew = 50;
   const std::vector<const Word*>& words = field.words.by_code();
-  if (field.role != Role::kFeature || words.empty()) return std::nullopt;
+  if (!IsUndecided(field.role) || words.empty()) return std::nullopt;
   const std::string_view unit = UnitOf(words[0]->text);
   const auto has_unit = [&](const Word* word) { return UnitOf(word->text) == unit; };
 
@@ -123,10 +129,12 @@ std::optional<std::string> DoubtCategories(const Field& field) {
   } else {
     return std::nullopt;
   }
+  const bool label = IsLabel(field.role);
   return fmt::format(
-      "column {0} is read as {1} categories {2}, such as {3} (make it numbers, or pass --ignore "
-      "{4}; or pass --categorical {4} if that is meant)",
-      Quote(field.name), words.size(), doubt, Quote(example), AsTyped(field.name));
+      "column {} is read as {} {} {}, such as {} (make it numbers{}; or pass --categorical {} if "
+      "that is meant)",
+      Quote(field.name), words.size(), label ? "classes" : "categories", doubt, Quote(example),
+      label ? "" : ", or pass --ignore " + AsTyped(field.name), AsTyped(field.name));
 }
 
 }  // namespace graft::text

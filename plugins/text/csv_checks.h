@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "csv_fields.h"
@@ -16,6 +17,9 @@ namespace graft::text {
 
 // The first word of a field that holds numbers otherwise, in its first `rows` rows.
 std::optional<Cell> FindStray(const Notation& notation, const Field& field, int64_t rows);
+
+// As it does not where files were joined. In a field of numbers, FindStray tells.
+void CheckHeaderComesOnce(std::span<const Field> fields);
 
 bool HasTooManyWords(const Field& field);
 // Throws unless its words can be kept in a model. `top` is where the table starts.

@@ -37,7 +37,9 @@ std::optional<Names> FitNames(Records records) {
 
   // R's write.table gives the column of row names no cell in the header.
   const bool quoted = records[0].starts_quoted && rows[0].starts_quoted;
-  const bool numbered = rows.size() > 1 && CountsUp(Names{rows[0].cells[0], rows[1].cells[0]}, 1);
+  // Under one name, "1,5" and "2,7" may as well be numbers.
+  const bool numbered =
+      names.size() > 1 && rows.size() > 1 && CountsUp(Names{rows[0].cells[0], rows[1].cells[0]}, 1);
   if (std::ssize(names) + 1 != width || !(quoted || numbered)) return std::nullopt;
   names.emplace(names.begin());
   return names;
@@ -140,6 +142,11 @@ class HeaderFinder {
 
 // So near the top, the fault is more likely in the layout than in the row.
 [[noreturn]] void RejectWidths(Records records, char separator, const CsvOptions& options) {
+  if (separator == ',' && IsOneColumnOfDecimals(records)) {
+    Fail(records[1].extent.begin,
+         "the comma may be a decimal mark, or part two cells (pass decimal=comma; or give the "
+         "header a name for each column)");
+  }
   Fail(
       records[1].extent.begin,
       "the row has {} cell(s), but the one above has {} (if that is a title, pass skip_rows={}; "
@@ -158,7 +165,7 @@ Extent WithoutFooter(const TextFile& file, const CsvLayout& layout, const std::s
   std::string buffer;
   std::string_view word = file.ReadLines(last, last.end, buffer).text;
   word.remove_prefix(std::min(word.find_first_not_of(blanks + '"'), word.size()));
-  word = Trim(word.substr(0, word.find_first_of(std::string("\":\n") + layout.dialect.separator)));
+  word = Trim(word.substr(0, word.find_first_of(std::string("\":(\n") + layout.dialect.separator)));
   if (std::ranges::count(kTotals, Folded(word)) == 0) return layout.body;
   Fail(last.begin,
        "the last row starts with {}, as a row of totals does (pass footer=yes to leave it out, or "

@@ -85,7 +85,18 @@ void CsvMatrix::Scan(bool others_ignored) {
     Append(slots, std::span<Cells>(blocks_).subspan(info_.streamed ? kFeatures + 1 : kFeatures));
     // A column of identifiers must not fill the memory first.
     if (std::ranges::any_of(source.fields, HasTooManyWords)) CheckFields();
+    return HeldBytes();
   });
+}
+
+int64_t CsvMatrix::HeldBytes() const {
+  int64_t bytes = 0;
+  for (const Field& field : source_->fields) {
+    bytes += field.words.bytes();
+    if (field.block() != kFeatures) bytes += info_.rows * int64_t{sizeof(float)};
+    if (field.block() == kQueries) bytes += info_.rows * int64_t{sizeof(int64_t)};
+  }
+  return bytes;
 }
 
 Pieces::Parse CsvMatrix::Parser() {
@@ -157,6 +168,7 @@ void CsvMatrix::CheckFields() const {
     earliest = *stray;
   }
   if (faulty != nullptr) RejectCell(source.notation, *faulty, earliest);
+  if (source.layout.has_header) CheckHeaderComesOnce(source.fields);
 
   for (const Field& field : source.fields) {
     CheckWords(field, source.layout.top);

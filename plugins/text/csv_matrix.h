@@ -55,6 +55,7 @@ class CsvMatrix : public DMatrix {
 
   void Read(const Options& options, const MatrixRequest& request);
   void Scan(bool others_ignored);
+  int64_t HeldBytes() const;
   Pieces::Parse Parser();
   void Absorb(std::span<const int64_t> slots);
   void Append(std::span<const int64_t> slots, std::span<Cells> blocks);

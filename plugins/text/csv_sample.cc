@@ -116,8 +116,12 @@ bool StartsAsLibsvm(const Record& record) {
          (index == "qid" || ParseNumber(index));
 }
 
-Sample SplitByBestSeparator(const Piece& top, const std::string& comment) {
+Sample SplitByBestSeparator(const Piece& top, const CsvOptions& options) {
+  const std::string& comment = options.comment;
   Sample best = Split(top, {',', comment});
+  if (options.decimal == "comma" && IsOneColumnOfDecimals(best.records)) {
+    return Split(top, {';', comment});
+  }
   auto best_score = Score(best);
   std::optional<char> rival;
   for (const Separator& separator : std::span(kSeparators).subspan(1)) {
@@ -153,8 +157,8 @@ Sample TakeSample(const TextFile& file, const CsvOptions& options) {
   while (text.begin < text.end) {
     Piece top = ReadTop(file, text, buffer);
     if (const std::optional<char> stated = TakeSeparatorLine(top); !separator) separator = stated;
-    Sample sample = separator ? Split(top, {*separator, options.comment})
-                              : SplitByBestSeparator(top, options.comment);
+    Sample sample =
+        separator ? Split(top, {*separator, options.comment}) : SplitByBestSeparator(top, options);
     if (!begin) begin = top.lines.OffsetOf(top.start);
     sample.begin = *begin;
     if (!sample.records.empty()) return sample;
@@ -172,6 +176,17 @@ int64_t UsualWidth(std::span<const Record> records) {
     if (record.width() > 1) best = std::max(best, {++counts[record.width()], record.width()});
   }
   return best.second;
+}
+
+bool IsOneColumnOfDecimals(std::span<const Record> records) {
+  return std::ranges::all_of(
+             records,
+             [](const Record& record) {
+               const std::vector<std::string>& cells = record.cells;
+               return cells.size() == 1 ||
+                      (cells.size() == 2 && ParseNumber(cells[0] + ',' + cells[1], ','));
+             }) &&
+         UsualWidth(records) == 2;
 }
 
 std::string NameOfSeparator(char separator) {

@@ -35,6 +35,9 @@ Sample TakeSample(const TextFile& file, const CsvOptions& options);
 // The commonest width above 1, and of those the widest; or else 1.
 int64_t UsualWidth(std::span<const Record> records);
 
+// Whether records that were split at commas would each make one number or word.
+bool IsOneColumnOfDecimals(std::span<const Record> records);
+
 // As the parameter spells it.
 std::string NameOfSeparator(char separator);
 

@@ -22,6 +22,7 @@ const Word& Dictionary::Add(Word word) {
   added.text = text;
   added.code = static_cast<int32_t>(by_code_.size());
   by_code_.push_back(&added);
+  text_bytes_ += std::ssize(text);
   return added;
 }
 

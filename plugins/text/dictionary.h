@@ -32,6 +32,8 @@ class Dictionary {
   std::vector<int32_t> Merge(const Dictionary& later);
 
   int64_t size() const { return std::ssize(by_code_); }
+  // About the memory that it takes, and that sorting it will.
+  int64_t bytes() const { return size() * kWordBytes + 2 * text_bytes_; }
   const std::vector<const Word*>& by_code() const { return by_code_; }
 
   struct Sorted {
@@ -41,6 +43,8 @@ class Dictionary {
   Sorted Sort() const;
 
  private:
+  static constexpr int64_t kWordBytes = 200;
+
   struct Hash {
     using is_transparent = void;
     size_t operator()(std::string_view text) const;
@@ -48,6 +52,7 @@ class Dictionary {
 
   std::unordered_map<std::string, Word, Hash, std::equal_to<>> words_;
   std::vector<const Word*> by_code_;
+  int64_t text_bytes_ = 0;
 };
 
 }  // namespace graft::text

@@ -26,6 +26,12 @@ void RequireAllOrNone(const Presence& presence, std::string_view thing) {
        extra ? "a" : "no", thing, extra ? " none" : "");
 }
 
+// A vector that grows is copied, and so is briefly there twice.
+template <class T>
+int64_t Bytes(const std::vector<T>& items) {
+  return 2 * std::ssize(items) * int64_t{sizeof(T)};
+}
+
 }  // namespace
 
 LibsvmMatrix::LibsvmMatrix(const Context& context, const Options& options,
@@ -38,6 +44,7 @@ LibsvmMatrix::LibsvmMatrix(const Context& context, const Options& options,
   offsets_.data()[0] = 0;
   try {
     const LibsvmSummary summary = Scan();
+    MemoryShares(request.paging).RequireColumns(summary.columns);
     info_.columns.resize(summary.columns);
     if (summary.labels_may_be_indices && !labels_.empty()) {
       context.Warn(source.file.name() +
@@ -80,6 +87,7 @@ LibsvmSummary LibsvmMatrix::Scan() {
       info_.entries += std::ssize(piece.values);
     }
     if (!info_.streamed) AppendEntries(slots);
+    return ids.bytes() + Bytes(labels_) + Bytes(weights_) + Bytes(queries_);
   });
   RequireAllOrNone(summary.weights, "weight after its label");
   RequireAllOrNone(summary.ids, "qid");

@@ -16,7 +16,8 @@ constexpr std::string_view kUsualAmongNumbers[] = {"None", "nil", "missing", "n.
 
 }  // namespace
 
-Notation::Notation(std::string_view missing, char decimal_mark) : decimal_mark_(decimal_mark) {
+Notation::Notation(std::string_view missing, char decimal_mark)
+    : missing_(missing), decimal_mark_(decimal_mark) {
   while (!missing.empty()) {
     const size_t comma = std::min(missing.find(','), missing.size());
     const std::string_view word = Trim(missing.substr(0, comma));

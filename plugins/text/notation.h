@@ -13,6 +13,7 @@ class Notation {
   // `missing` is as the parameter.
   explicit Notation(std::string_view missing, char decimal_mark = '.');
 
+  const std::string& missing() const { return missing_; }
   char decimal_mark() const { return decimal_mark_; }
   // Whether any finite number that std::from_chars reads stands for itself.
   bool plain() const { return decimal_mark_ == '.' && missing_numbers_.empty(); }
@@ -25,6 +26,7 @@ class Notation {
   std::optional<float> AsNumber(std::string_view text) const;
 
  private:
+  std::string missing_;
   char decimal_mark_;
   bool usual_ = false;
   std::vector<std::string> missing_words_;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <regex>
 #include <string>
 
 #include "characters.h"
@@ -41,6 +42,15 @@ std::string ShapeOf(std::string_view text) {
   return shape;
 }
 
+// As "2024-01", "1/2024" and "Jan-24" are, but not "10-19" or "A-1".
+bool IsMonthOfYear(std::string_view text) {
+  static const std::regex kMonth(
+      R"((19|20)\d\d[-/](0?[1-9]|1[0-2])|(0?[1-9]|1[0-2])[-/](19|20)\d\d|)"
+      R"((jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[-/ ](19|20)?\d\d)",
+      std::regex::icase);
+  return text.size() <= 8 && std::regex_match(text.begin(), text.end(), kMonth);
+}
+
 }  // namespace
 
 std::optional<float> ParseNumber(std::string_view text, char decimal_mark) {
@@ -69,10 +79,10 @@ bool IsFormattedNumber(std::string_view text) {
   return std::ranges::any_of(bare, IsDigit) && ParseNumber(bare);
 }
 
-bool MayBeThousands(std::string_view text) {
+bool MayBeThousands(std::string_view text, char mark) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  const size_t comma = text.find(',');
-  return comma >= 1 && comma <= 3 && text.size() == comma + 4 && text[0] != '0';
+  const size_t place = text.find(mark);
+  return place >= 1 && place <= 3 && text.size() == place + 4 && text[0] != '0';
 }
 
 std::string_view UnitOf(std::string_view text) {
@@ -83,6 +93,7 @@ std::string_view UnitOf(std::string_view text) {
 bool LooksLikeDate(std::string_view text) {
   constexpr std::string_view kStarts[] = {"9-9-9", "9/9/9",  "9.9.9", "9 a 9",
                                           "9-a-9", "a 9, 9", "9:9"};
+  if (IsMonthOfYear(text)) return true;
   const std::string shape = ShapeOf(text);
   // A time may follow a date, but a number with more marks, as 1.234.567,5 is, is not one.
   return std::ranges::any_of(kStarts, [&](std::string_view start) {

@@ -18,8 +18,8 @@ inline bool LooksLikeNumber(std::string_view text) {
 // Whether the text is a number but for grouping, its decimal mark, a currency or a percent sign.
 bool IsFormattedNumber(std::string_view text);
 
-// Whether its comma may as well part thousands as be a decimal mark, as in 1,234.
-bool MayBeThousands(std::string_view text);
+// Whether the mark may as well part thousands as be a decimal mark, as in 1,234.
+bool MayBeThousands(std::string_view text, char mark);
 
 // The "kg" of "12.5 kg". Empty unless the text is a number and then something with no digits.
 std::string_view UnitOf(std::string_view text);

@@ -7,8 +7,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "paged/memory_shares.h"
-
 namespace graft::text {
 namespace {
 
@@ -28,17 +26,19 @@ Pieces::Pieces(Context context, const TextFile& file, const Paging& paging, int6
     : context_(context),
       file_(file),
       paged_(paging.on()),
+      shares_(paging),
       piece_bytes_(std::max(kUsualPiece, columns * kBytesForEachColumn)),
       slots_(kPiecesForEachThread * context.threads()),
       buffers_(context.threads()) {
   if (!paged_) return;
-  const int64_t page = std::max<int64_t>(paged::MemoryShares(paging).raw_page, 1);
+  shares_.RequireColumns(columns);
+  const int64_t page = std::max<int64_t>(shares_.raw_page, 1);
   const int64_t smallest = std::max(kSmallestPiece, columns * kBytesForEachColumn);
   piece_bytes_ = std::min(page, std::clamp(page / slots_, smallest, piece_bytes_));
   slots_ = std::min(page, std::max<int64_t>(file.text().end, piece_bytes_)) / piece_bytes_;
 }
 
-void Pieces::Scan(Extent body, const Parse& parse, const Take& take) {
+void Pieces::Scan(Extent body, const Parse& parse, const Keep& keep) {
   end_ = body.end;
   waves_.clear();
   int64_t rows = 0;
@@ -68,7 +68,11 @@ void Pieces::Scan(Extent body, const Parse& parse, const Take& take) {
       slots.push_back(slot);
       wave.pieces.push_back(*piece);
     }
-    take(slots);
+    if (const int64_t held = keep(slots); held > shares_.rows()) {
+      const double unread = static_cast<double>(end_ - at) / static_cast<double>(at - body.begin);
+      shares_.Require(held + static_cast<int64_t>(unread * static_cast<double>(held)),
+                      shares_.rows(), "the labels, ids and categories of " + file_.name());
+    }
     if (rows > wave.first_row) waves_.push_back(std::move(wave));
   }
   if (waves_.empty()) waves_.emplace_back();

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "graft/context.h"
+#include "graft/detail/memory_shares.h"
 #include "graft/dmatrix.h"
 #include "text_file.h"
 
@@ -42,6 +43,8 @@ class Pieces {
   using Parse = std::function<Parsed(const Piece&, int64_t slot)>;
   // Receives a wave's slots, in the file's order.
   using Take = std::function<void(std::span<const int64_t> slots)>;
+  // The same, and returns the bytes that the reader now holds for good, apart from the features.
+  using Keep = std::function<int64_t(std::span<const int64_t> slots)>;
 
   // A reader that keeps something for each column in each slot gives their number. Pieces are then
   // large enough to be worth that.
@@ -49,8 +52,9 @@ class Pieces {
 
   int64_t slots() const { return slots_; }
 
-  // Goes through `body`, which starts with a record. Throws the earliest fault in it.
-  void Scan(Extent body, const Parse& parse, const Take& take);
+  // Goes through `body`, which starts with a record. Throws the earliest fault in it, or as soon
+  // as the reader holds more than a memory limit allows.
+  void Scan(Extent body, const Parse& parse, const Keep& keep);
 
   // The waves of the latest scan. There is always one, if only of no rows.
   int64_t waves() const { return std::ssize(waves_); }
@@ -73,6 +77,7 @@ class Pieces {
   Context context_;
   const TextFile& file_;
   bool paged_;
+  MemoryShares shares_;
   int64_t piece_bytes_;
   int64_t slots_;
   int64_t end_ = 0;

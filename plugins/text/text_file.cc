@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "paged/binary_format.h"
+
 namespace graft::text {
 namespace {
 
@@ -26,6 +28,10 @@ TextFile::TextFile(Context context, const MatrixRequest& request)
   const std::string top = Read({0, std::min(bytes_->size(), kBlockBytes)});
   if (top.starts_with("\xFF\xFE") || top.starts_with("\xFE\xFF")) {
     Report({0, "the file is UTF-16 (save it as UTF-8)"});
+  }
+  if (top.starts_with(
+          std::string_view(paged::binary::kMagic.data(), paged::binary::kMagic.size()))) {
+    throw Error(name_ + ": this is a binary matrix, not text (pass --format graft)");
   }
   if (const size_t zero = top.find('\0'); zero != kAbsent) {
     Report({static_cast<int64_t>(zero),

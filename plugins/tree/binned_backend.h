@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "paged/memory_shares.h"
+#include "graft/detail/memory_shares.h"
 #include "tree/backend.h"
 #include "tree/cell_reader.h"
 
@@ -15,8 +15,8 @@ class BinnedBackend : public Backend {
   // the nodes that it can.
   BinnedBackend(Context context, const Bins& bins, int64_t batch_bytes)
       : bins_(bins),
-        batch_bytes_(bins.file ? paged::MemoryShares(bins.paging).histograms() : batch_bytes),
-        reader_(context, bins, paged::MemoryShares(bins.paging).bins()) {}
+        batch_bytes_(bins.file ? MemoryShares(bins.paging).histograms() : batch_bytes),
+        reader_(context, bins, MemoryShares(bins.paging).bins()) {}
 
   int64_t HistogramBins() const final { return bins_.stored_bins; }
   int64_t BatchBytes() const final { return batch_bytes_; }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "graft/buffer.h"
-#include "paged/memory_shares.h"
+#include "graft/detail/memory_shares.h"
 #include "tree/sums.h"
 
 namespace graft::tree {
@@ -57,8 +57,8 @@ class HistogramPool {
 
  private:
   Context context_;
-  int64_t bins_;                // one more than is used, so that no histogram is null
-  paged::MemoryShares shares_;  // strict only if histograms are in the host's memory
+  int64_t bins_;         // one more than is used, so that no histogram is null
+  MemoryShares shares_;  // strict only if histograms are in the host's memory
   std::vector<Buffer<Sums>> all_;
   std::vector<Sums*> free_;
 };

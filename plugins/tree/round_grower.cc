@@ -26,7 +26,8 @@ std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
                 std::to_string(data.rows) + " rows");
   }
   const int32_t targets = TargetsOfTree(round);
-  RequireRoomForRows(context_, backend.paging(), data.rows, round.gradients.columns(), targets);
+  RequireRoomForRows(context_, backend.paging(), data.rows, std::ssize(data.columns),
+                     round.gradients.columns(), targets);
   const bool first = !constraints_;
   if (first) directions_.Upload(constraints_.emplace(options_, data.columns).directions);
   const int64_t bins = backend.HistogramBins() * targets;

@@ -67,6 +67,17 @@ TEST_P(Iterator, WhoseBinsFillTheDiskSaysSoAndCanBeTriedAgain) {
   EXPECT_TRUE(SameFile(Train(data, ""), Train(table, "")));
 }
 
+TEST_P(Iterator, ThatShufflesItsFeaturesOnTheDeviceIsRefused) {
+  const Table table = Generate({.rows = 500, .kinds = {{.count = 3, .missing = 0.2}}});
+  const Dataset data = Scripted([&](int pass, int batch) -> std::optional<Dataset> {
+    if (batch == 2) return std::nullopt;
+    Table rows = table;
+    if (pass > 0 && batch == 1) std::ranges::reverse(rows.features[2]);
+    return Moved(ToDataset(rows));
+  });
+  EXPECT_THAT([&] { Train(data, ""); }, FailsWith("later pass: batch 1 has other features"));
+}
+
 TEST_P(Iterator, MayGiveABatchWhoseRowsAllWeighNothing) {
   Table table = Generate({.rows = 300, .weighted = true});
   std::fill_n(table.weights.begin() + 100, 100, 0);

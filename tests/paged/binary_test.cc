@@ -6,6 +6,7 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "graft/arrays.h"
 #include "graft/page_view.h"
 #include "paged/support.h"
 #include "support/errors.h"
@@ -42,6 +43,17 @@ TEST_F(Binary, KeepsEverythingInEachLayoutAndAtEachSizeOfPage) {
       EXPECT_EQ(loaded.Info().entries, data.Info().entries);
       EXPECT_EQ(loaded.Info().streamed, paging.on());
     }
+  }
+}
+
+TEST_F(Binary, KeepsTypesAsTheyWereSpelledBesideTheHostsNotes) {
+  const Floats cells{1, 2, 0, 1, 3};
+  const std::vector<std::string> types{"int", "q", "i", "c", "float"};
+  const Notes notes{{"made by", "hand"}};
+  Save(With(Dataset::Dense(Of(cells, 5)), {{"feature_type", types}}), path_, {}, {}, notes);
+  for (const Paging& paging : kEveryPaging) {
+    EXPECT_EQ(StringsOf(Open(paging), "feature_type"), types);
+    EXPECT_EQ(NotesOf(Open(paging)), notes);
   }
 }
 

@@ -7,9 +7,16 @@
 
 #include <filesystem>
 #include <fstream>
+#include <regex>
 
 namespace graft::test {
 namespace {
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kSanitized = true;
+#else
+constexpr bool kSanitized = false;
+#endif
 
 class Limit : public CommandTest {
  protected:
@@ -51,6 +58,25 @@ class Limit : public CommandTest {
     return usage.ru_maxrss >> 10;
   }
 
+  // From the least limit, takes each that an error suggests, and expects the last to hold.
+  void ExpectSuggestionsToWork(const std::string& words) const {
+    SCOPED_TRACE(words);
+    const std::regex suggestion("memory limit is too small.*at least (\\d+) MiB");
+    const auto under = [&](int64_t limit) {
+      return words + " --cache cache --memory-limit " + std::to_string(limit) + "M";
+    };
+    int64_t limit = 32;
+    std::smatch parts;
+    for (Outcome run = Graft(under(limit)); run.status != 0; run = Graft(under(limit))) {
+      ASSERT_TRUE(std::regex_search(run.err, parts, suggestion)) << run.err;
+      ASSERT_GT(std::stoll(parts[1]), limit);
+      limit = std::stoll(parts[1]);
+    }
+    EXPECT_GT(limit, 32);
+    if (kSanitized) return;
+    EXPECT_LE(PeakMebibytes(under(limit)), limit);
+  }
+
   const std::string limit_ = " --memory-limit 96M --cache cache";
 };
 
@@ -71,9 +97,7 @@ TEST_F(Limit, ChangesNoResultOfAnyCommand) {
 }
 
 TEST_F(Limit, HoldsForDataSeveralTimesItsSize) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  GTEST_SKIP() << "a sanitizer's own memory is resident too";
-#endif
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's own memory is resident too";
   WriteTable("data.csv", 100'000, 300);  // 120 MB of floats
   const std::string train = "train data.csv --label y --model model.json --rounds 2 max_depth=3";
   EXPECT_GT(PeakMebibytes(train), 120);
@@ -112,14 +136,30 @@ TEST_F(Limit, IsASizeWithAnyUsualUnit) {
   ExpectError(eval + "32MB", {"32000000 bytes", "at least 32M"});
 }
 
-TEST_F(Limit, ThatTheRowsDoNotFitIsAnError) {
+TEST_F(Limit, ThatTheRowsDoNotFitIsAnErrorThatNamesOneThatHolds) {
   Fit("x0,y\n1,no\n2,yes\n");
-  WriteTable("long.csv", 3'000'000, 1);
-  for (const std::string words : {"train long.csv --label y --model m.json",
-                                  "cv long.csv --label y", "eval long.csv --model model.json"}) {
-    ExpectError(words + " --memory-limit 32M --cache cache", {"memory limit is too small"});
-  }
+  WriteTable("long.csv", 1'200'000, 1);
+  ExpectError("train long.csv --label y --model m.json --memory-limit 32M", {"too small"});
   EXPECT_FALSE(std::filesystem::exists(folder() / "m.json"));
+  const std::string training = " long.csv --label y --rounds 1 max_depth=1";
+  ExpectSuggestionsToWork("train --model m.json" + training);
+  ExpectSuggestionsToWork("cv --folds 3" + training);
+  ExpectSuggestionsToWork("eval long.csv --model model.json");
+}
+
+TEST_F(Limit, CountsColumnsAndQueryIds) {
+  const std::string train = "train --model m.json --rounds 1 max_depth=1 ";
+  WriteTable("wide.csv", 300, 10'000);
+  ExpectSuggestionsToWork(train + "wide.csv --label y");
+  Write("wide.svm", "1 0:1 200000:1\n0 1:1\n");
+  ExpectSuggestionsToWork(train + "wide.svm");
+  std::string text = "q,x,y\n";
+  for (int row = 0; row < 200'000; ++row) {
+    text += std::string(100, 'q') + std::to_string(row / 2) + (row % 2 == 0 ? ",0,0\n" : ",1,1\n");
+  }
+  Write("queries.csv", text);
+  text = std::string();
+  ExpectSuggestionsToWork("convert queries.csv --label y --qid q --output queries.graft");
 }
 
 }  // namespace

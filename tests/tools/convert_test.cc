@@ -79,6 +79,22 @@ TEST_F(Convert, ColumnsCannotBeGivenOtherUsesLater) {
   ExpectError("predict data.graft --model model.json", {"made with --offset e"});
 }
 
+TEST_F(Convert, AFileThatWasReadOtherwiseThanTheModelsDataIsRefused) {
+  Write("data.svm", "1 1:1 3:2\n2 1:2\n3 2:5\n4 1:4 2:1\n5 3:1\n");
+  Output("train data.svm --model model.json --rounds 1 index_base=1");
+  Output("convert data.svm --output data.graft");
+  for (const std::string use :
+       {"predict data.graft --model model.json", "eval data.graft --model model.json",
+        "train data.svm index_base=1 --model other.json --valid data.graft"}) {
+    ExpectError(use, {"made with index_base=0", "again with index_base=1"});
+  }
+  Output("train data.csv --label y --model model.json --rounds 1");
+  Output("convert data.csv --label y --output data.graft missing=usual,7");
+  ExpectError("eval data.graft --model model.json", {"made with missing=usual,7"});
+  EXPECT_EQ(Output("eval data.graft --model model.json missing=usual,7"),
+            Output("eval data.csv --model model.json missing=usual,7"));
+}
+
 TEST_F(Convert, AMistakeLeavesTheFilesAsTheyWere) {
   Write("data.graft", "older");
   Write("bad.csv", "x,y\n1,2\n4o,8\n");
@@ -86,8 +102,10 @@ TEST_F(Convert, AMistakeLeavesTheFilesAsTheyWere) {
   ExpectError("convert data.csv --output data.graft eta=1", {"\"eta\""});
   EXPECT_EQ(Read("data.graft"), "older");
   ExpectError("convert data.csv --output data.csv", {"would replace"});
+  ExpectError("convert - --output data.csv < data.csv", {"would replace"});
   ExpectError("convert data.csv", {"--output"});
   ExpectHolds(Graft("convert data.csv --output data.bin").err, {"warning", "--format graft"});
+  ExpectError("train data.bin --model model.json", {"binary matrix", "--format graft"});
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ TEST_P(TrainingRows, OfOneQueryAreAGroupWhereverTheyLie) {
 TEST_P(TrainingRows, AreNamedInMessagesByTheirPlaceInTheData) {
   const Table table{{{1, 2, 3, 4, 5}}, {{1, 1, 1, 1, -3}}, {0, 1, 1, 1, 1}, {}, {7, 8, 9, 9, 8}};
   EXPECT_THAT([&] { Train(table, "objective=count:poisson"); }, FailsWith("row 4 is -3"));
-  EXPECT_THAT([&] { Train(ToDataset(table).Part({0, 2, 4}), "objective=reg:gamma"); },
+  EXPECT_THAT([&] { Train(ToDataset(table).Part({0, 1, 4}), "objective=reg:gamma"); },
               FailsWith("row 2 is -3"));
 }
 

@@ -16,7 +16,7 @@ void Convert(const Arguments& arguments) {
   }
   CheckDestination("--output", arguments.output, arguments);
   const auto [data, targets] = ReadAllColumns(arguments);
-  Notes notes;
+  Notes notes{{"graft.converted", "yes"}};  // So a note that is absent means the default.
   Remember(targets, notes);
   Save(data, arguments.output, /*device=*/{}, arguments.host, notes);
 

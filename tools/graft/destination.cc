@@ -38,7 +38,8 @@ void CheckDestination(std::string_view option, const std::string& path,
   inputs.insert(inputs.end(), {arguments.subject, arguments.config});
   if (option != "--model") inputs.push_back(arguments.model);
   for (const std::string& input : inputs) {
-    if (std::error_code absent; fs::equivalent(path, ParseUri(input).path, absent)) {
+    const std::string file = ParseUri(input).path;
+    if (std::error_code absent; fs::equivalent(path, file == "-" ? "/dev/stdin" : file, absent)) {
       throw Error(fmt::format("{}: that would replace the input file {}", place, input));
     }
   }

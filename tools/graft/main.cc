@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 #include <new>
+#include <regex>
 #include <span>
 #include <string>
 #include <utility>
@@ -12,7 +13,6 @@
 #include "commands.h"
 #include "console.h"
 #include "parameter_help.h"
-#include "reading.h"
 
 namespace graft::command {
 namespace {
@@ -139,6 +139,15 @@ void Dispatch(const std::vector<std::string>& words) {
   } else {
     throw Error(fmt::format("unknown command \"{}\" (see `graft --help`)", name));
   }
+}
+
+// The library counts rows from 0, and says so. The user of a file counts them from 1.
+std::string CountingRowsFromOne(std::string message) {
+  static const std::regex kRow(R"( row (\d+) ((?:is|are|a gradient) .*rows count from) 0)");
+  std::smatch parts;
+  if (!std::regex_search(message, parts, kRow)) return message;
+  return fmt::format("{} row {} {} 1, below any header{}", parts.prefix().str(),
+                     std::stoll(parts[1]) + 1, parts.str(2), parts.suffix().str());
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "column_values.h"
 #include "commands.h"
 #include "csv.h"
 #include "destination.h"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <filesystem>
-#include <regex>
 #include <utility>
 #include <vector>
 
@@ -13,7 +12,6 @@
 #include "declared.h"
 #include "graft/batches.h"
 #include "graft/binary.h"
-#include "graft/page_view.h"
 #include "graft/uri.h"
 
 namespace graft::command {
@@ -106,14 +104,11 @@ void RequireLabels(const Dataset& data) {
   throw Error(fmt::format("{}: name the column to predict, with --label COL", data.name()));
 }
 
-// A binary file's offsets move its predictions, whether or not they are asked for.
-void RequireSameOffset(const Dataset& data, const Targets& targets) {
-  const std::string noted = Recall(NotesOf(data)).offset;
-  if (noted.empty() || boost::iequals(noted, targets.offset)) return;
-  throw Error(fmt::format(
-      "{0}: it was made with --offset {1}, which the model does not use (convert the data again, "
-      "or pass --offset {1})",
-      data.name(), noted));
+// What a binary file was made with cannot be changed, so it must be what the model expects.
+void RequireMadeForModel(const Dataset& data, const Targets& targets) {
+  if (const Notes notes = NotesOf(data); !notes.empty()) {
+    RequireSameMeanings(targets, Recall(notes), data.name());
+  }
 }
 
 }  // namespace
@@ -153,7 +148,7 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
     }
   }
   Dataset data = ReadWithOffset(arguments, request, targets);
-  RequireSameOffset(data, targets);
+  RequireMadeForModel(data, targets);
   return data;
 }
 
@@ -161,7 +156,7 @@ Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets) {
   Dataset data = ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
   RequireLabels(data);
-  RequireSameOffset(data, targets);
+  RequireMadeForModel(data, targets);
   return data;
 }
 
@@ -184,30 +179,6 @@ Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> name
 
 Dataset ForEachRound(const Dataset& data, const Host& host) {
   return data.Info().streamed ? Spill(data, /*device=*/{}, host) : data;
-}
-
-std::vector<std::vector<float>> ColumnValues(const Dataset& data, std::span<const size_t> columns,
-                                             bool absent_is_zero) {
-  std::vector<std::vector<float>> values(columns.size(), std::vector<float>(data.Info().rows));
-  for (int64_t index = 0; index < data.Info().pages; ++index) {
-    Page raw = data.matrix()->ReadPage(index);
-    if (absent_is_zero) raw.absent_is_zero = 1;
-    const PageView page(raw);
-    for (int64_t row = 0; row < page.rows(); ++row) {
-      for (size_t i = 0; i < columns.size(); ++i) {
-        values[i][raw.first_row + row] = page.At(row, static_cast<int64_t>(columns[i]));
-      }
-    }
-  }
-  return values;
-}
-
-std::string CountingRowsFromOne(std::string message) {
-  static const std::regex kRow(R"( row (\d+) ((?:is|are|a gradient) .*rows count from) 0)");
-  std::smatch parts;
-  if (!std::regex_search(message, parts, kRow)) return message;
-  return fmt::format("{} row {} {} 1, below any header{}", parts.prefix().str(),
-                     std::stoll(parts[1]) + 1, parts.str(2), parts.suffix().str());
 }
 
 }  // namespace graft::command

@@ -37,12 +37,4 @@ Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> name
 // text is not parsed each time.
 Dataset ForEachRound(const Dataset& data, const Host& host);
 
-// For each of these columns, a value a row, all from one pass. A cell that sparse data leaves out
-// is missing, or else zero.
-std::vector<std::vector<float>> ColumnValues(const Dataset& data, std::span<const size_t> columns,
-                                             bool absent_is_zero = false);
-
-// The library counts rows from 0, and says so. The user of a file counts them from 1.
-std::string CountingRowsFromOne(std::string message);
-
 }  // namespace graft::command

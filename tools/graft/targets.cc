@@ -18,8 +18,13 @@ constexpr std::pair<const char*, std::string Targets::*> kAttributes[] = {
     {"graft.index_base", &Targets::index_base},
 };
 
-constexpr std::pair<const char*, std::string Targets::*> kMeanings[] = {
-    {"missing", &Targets::missing}, {"index_base", &Targets::index_base}};
+struct Meaning {
+  const char* name;
+  std::string Targets::* value;
+  const char* usual;
+};
+constexpr Meaning kMeanings[] = {{"missing", &Targets::missing, "usual"},
+                                 {"index_base", &Targets::index_base, "0"}};
 
 // graft.label, graft.label2, and so on.
 std::string LabelAttribute(size_t index) {
@@ -29,12 +34,12 @@ std::string LabelAttribute(size_t index) {
 }  // namespace
 
 void NoteMeanings(const Parameters& parameters, Targets& targets) {
-  for (const auto& [name, value] : kMeanings) targets.*value = ValueOf(parameters, name);
+  for (const auto& [name, value, usual] : kMeanings) targets.*value = ValueOf(parameters, name);
 }
 
 Parameters Meanings(const Targets& targets) {
   Parameters parameters;
-  for (const auto& [name, value] : kMeanings) {
+  for (const auto& [name, value, usual] : kMeanings) {
     if (!(targets.*value).empty()) parameters.emplace_back(name, targets.*value);
   }
   return parameters;
@@ -89,6 +94,25 @@ void RequireSameColumns(const Targets& wanted, const Targets& noted, const std::
   compare("--weight", wanted.weight, noted.weight);
   compare("--qid", wanted.query, noted.query);
   compare("--offset", wanted.offset, noted.offset);
+}
+
+void RequireSameMeanings(const Targets& wanted, const Targets& noted, const std::string& file) {
+  if (!noted.offset.empty() && !boost::iequals(noted.offset, wanted.offset)) {
+    throw Error(fmt::format(
+        "{0}: it was made with --offset {1}, which the model does not use (convert the data again, "
+        "or pass --offset {1})",
+        file, noted.offset));
+  }
+  for (const Meaning& meaning : kMeanings) {
+    const auto of = [&](const Targets& targets) {
+      return (targets.*meaning.value).empty() ? meaning.usual : targets.*meaning.value;
+    };
+    if (of(wanted) == of(noted)) continue;
+    throw Error(fmt::format(
+        "{0}: it was made with {1}={2}, but the model's data with {1}={3} (convert it again with "
+        "{1}={3}; or pass {1}={2} if that is meant)",
+        file, meaning.name, of(noted), of(wanted)));
+  }
 }
 
 }  // namespace graft::command

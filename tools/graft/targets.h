@@ -37,5 +37,7 @@ Targets Recall(const Model& model, Targets given = {});
 
 // Throws if a binary `file` was made with another column than one that is `wanted`.
 void RequireSameColumns(const Targets& wanted, const Targets& noted, const std::string& file);
+// Throws if it was made with an offset, or a reader's parameter, that is not `wanted`.
+void RequireSameMeanings(const Targets& wanted, const Targets& noted, const std::string& file);
 
 }  // namespace graft::command

@@ -19,7 +19,7 @@ namespace graft {
 // 2. Binning makes a few more, and prediction one.
 //
 // Each pass begins with Reset, and may be left unfinished. All must give the same batches, and are
-// held to that by checksums. Of features in a GPU's memory, only the shape is compared.
+// held to that by checksums. Of features in a GPU's memory, a sample is compared.
 class Batches {
  public:
   virtual ~Batches() = default;

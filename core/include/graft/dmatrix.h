@@ -119,6 +119,7 @@ struct Paging {
   std::string cache = {};    // a folder, or the start of a path; by default, the temporary folder
   int64_t memory_limit = 0;  // in bytes, for the whole of the work
   int64_t page_bytes = 0;    // about the size of a page; by default, to fit the limit
+  int64_t sharers = 1;       // equal tasks that divide the limit, as a cross-validation's folds do
 
   bool on() const { return !cache.empty() || memory_limit > 0 || page_bytes > 0; }
 };

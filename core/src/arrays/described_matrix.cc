@@ -6,10 +6,12 @@
 #include "arrays/words.h"
 #include "data/binner.h"
 #include "fail.h"
+#include "graft/abi/sink.h"
 
 namespace graft {
 
 const void* DescribedMatrix::Native(std::string_view layout) const {
+  if (layout == GRAFT_NOTES_LAYOUT) return source().Native(layout);
   return layout == Prebinned::kLayout ? Prebinned::In(source()) : MatrixView::Native(layout);
 }
 

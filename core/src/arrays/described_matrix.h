@@ -28,7 +28,7 @@ struct DescribedMatrix final : MatrixView {
 
   const MatrixInfo& Info() const override { return info; }
   Page ReadPage(int64_t index) override { return source().ReadPage(index); }
-  // Binned data stays so under other fields.
+  // Under other fields, binned data stays so, and a file keeps its notes.
   const void* Native(std::string_view layout) const override;
 
   struct Kept {

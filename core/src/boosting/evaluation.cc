@@ -10,6 +10,7 @@
 #include "data/staged_matrix.h"
 #include "data/usable_rows.h"
 #include "fail.h"
+#include "graft/detail/memory_shares.h"
 #include "model/weighted_trees.h"
 #include "parameters/names.h"
 #include "runtime/metric_name.h"
@@ -17,19 +18,14 @@
 namespace graft {
 namespace {
 
-// Counts only what is sure to be held, so that it refuses nothing that would fit.
 void RequireRoom(const Dataset& data, const Model& model) {
   const MatrixInfo& info = data.Info();
   const auto width = [](View<const float> field) { return field.empty() ? 0 : field.columns(); };
   const int64_t given = width(info.labels) + width(info.weights) + width(info.base_margins) +
                         width(info.label_bounds);
   const int64_t bytes = info.rows * (2 * given + model.outputs()) * int64_t{sizeof(float)};
-  const int64_t limit = data.paging().memory_limit;
-  if (limit == 0 || bytes <= limit) return;
-  Fail(
-      "the memory limit is too small for the labels and margins of {} rows, which alone take {} "
-      "MiB",
-      info.rows, CeilDiv(bytes, 1 << 20));
+  const MemoryShares shares(data.paging());
+  shares.Require(bytes, shares.rows(), fmt::format("the labels and margins of {} rows", info.rows));
 }
 
 }  // namespace

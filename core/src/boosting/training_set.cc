@@ -90,8 +90,9 @@ std::shared_ptr<DMatrix> TrainingSet::WholeThrough(const Binner& binner) const {
     return given->bins;
   }
   const std::scoped_lock lock(keeper_->mutex);
-  std::shared_ptr<DMatrix>& kept = keeper_->derived[fmt::format(
-      "{}\n{}\n{}\n{}", binner.Key(), paging_.cache, paging_.memory_limit, paging_.page_bytes)];
+  std::shared_ptr<DMatrix>& kept =
+      keeper_->derived[fmt::format("{}\n{}\n{}/{}\n{}", binner.Key(), paging_.cache,
+                                   paging_.memory_limit, paging_.sharers, paging_.page_bytes)];
   if (!kept) kept = binner.Bin(whole_.matrix, paging_);
   return kept;
 }

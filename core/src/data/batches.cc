@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "data/host_matrix.h"
+#include "data/spot_checked.h"
 #include "fail.h"
 #include "graft/abi/batches.h"
 #include "graft/matrix_bridge.h"
@@ -81,7 +82,8 @@ Dataset Join(std::shared_ptr<Batches> batches, bool lasting, const Host& host) {
 
 Dataset FromBatches(std::shared_ptr<Batches> batches, Paging paging, const Host& host) {
   if (!batches) Fail("the iterator is null");
-  return Join(std::move(batches), /*lasting=*/false, host).Paged(std::move(paging));
+  return Join(SpotChecked(std::move(batches), host), /*lasting=*/false, host)
+      .Paged(std::move(paging));
 }
 
 Dataset Spill(Batches& batches, Paging paging, std::string_view device, const Host& host) {

@@ -1,15 +1,24 @@
 #include "graft/binary.h"
 
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <vector>
 
+#include "arrays/described_matrix.h"
 #include "atomic_file.h"
+#include "data/binary.h"
 #include "data/host_matrix.h"
 #include "fail.h"
 #include "graft/abi/sink.h"
+#include "graft/arrays.h"
 #include "graft/runtime.h"
 
 namespace graft {
 namespace {
+
+constexpr const char* kTypesNote = "graft.feature_types";
 
 class Noted final : public DMatrix {
  public:
@@ -31,6 +40,13 @@ class Noted final : public DMatrix {
   std::vector<const char*> strings_;
 };
 
+Notes NotesIn(const DMatrix& matrix) {
+  Notes notes;
+  const auto* at = static_cast<const char* const*>(matrix.Native(GRAFT_NOTES_LAYOUT));
+  for (; at != nullptr && *at != nullptr; at += 2) notes.emplace(at[0], at[1]);
+  return notes;
+}
+
 }  // namespace
 
 void Save(const Dataset& data, const std::filesystem::path& path, std::string_view device,
@@ -43,17 +59,29 @@ void Save(const Dataset& data, const std::filesystem::path& path, std::string_vi
                            return Guard([&] { static_cast<AtomicFile*>(self)->Write(piece); });
                          }};
     HostMatrix on_host(data, runtime.context());
-    Noted source(on_host, notes);
+    Notes all = notes;
+    if (const auto* described = DescribedMatrix::Of(*data.matrix());
+        described != nullptr && !described->types.empty()) {
+      all[kTypesNote] = fmt::format("{}", fmt::join(described->types, ","));
+    }
+    Noted source(on_host, all);
     runtime.MakeMatrix("graft_writer", {.source = &source, .input = &sink});
     file.Commit();
   });
 }
 
 Notes NotesOf(const Dataset& data) {
-  Notes notes;
-  const auto* at = static_cast<const char* const*>(data.matrix()->Native(GRAFT_NOTES_LAYOUT));
-  for (; at != nullptr && *at != nullptr; at += 2) notes.emplace(at[0], at[1]);
+  Notes notes = NotesIn(*data.matrix());
+  notes.erase(kTypesNote);
   return notes;
+}
+
+Dataset WithSavedTypes(const Dataset& data, const Host& host) {
+  const Notes notes = NotesIn(*data.matrix());
+  if (!notes.contains(kTypesNote)) return data;
+  std::vector<std::string> types;
+  boost::split(types, notes.at(kTypesNote), boost::is_any_of(","));
+  return With(data, {{"feature_type", types}}, host);
 }
 
 }  // namespace graft

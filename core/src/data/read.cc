@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "data/binary.h"
 #include "fail.h"
 #include "graft/dataset.h"
 #include "graft/runtime.h"
@@ -74,9 +75,9 @@ Dataset Dataset::Read(const MatrixRequest& request, std::string_view format,
   if (!uri.cache.empty()) plain.paging.cache = uri.cache;
   Parameters all = parameters;
   About(request.path, [&] { TakeQuery(uri.query, reader, plain, all); });
-  return Dataset(Runtime("", host).MakeMatrix(reader.name, plain, all),
-                 plain.path == "-" ? "standard input" : plain.path)
-      .Paged(plain.paging);
+  const Dataset data(Runtime("", host).MakeMatrix(reader.name, plain, all),
+                     plain.path == "-" ? "standard input" : plain.path);
+  return WithSavedTypes(data, host).Paged(plain.paging);
 }
 
 }  // namespace graft

@@ -63,7 +63,7 @@ std::shared_ptr<DMatrix> Sliced(std::shared_ptr<DMatrix> source, int64_t page_by
 int64_t SliceBytes(const Paging& paging) {
   if (paging.page_bytes > 0 || !paging.on()) return paging.page_bytes;
   if (paging.memory_limit == 0) return kLargestSliceBytes;
-  return std::min(CeilDiv(paging.memory_limit, 64), kLargestSliceBytes);
+  return std::min(CeilDiv(paging.memory_limit, 64 * paging.sharers), kLargestSliceBytes);
 }
 
 }  // namespace graft

@@ -46,8 +46,8 @@ static_assert(LAYOUT(GraftMatrixTable, size, describe, read_page, native, select
 static_assert(LAYOUT(GraftMatrix, self, table) == Bytes(0, 8, 16));
 static_assert(LAYOUT(GraftColumnUse, name, role, optional) == Bytes(0, 8, 12, 16));
 static_assert(LAYOUT(GraftMatrixRequest, size, source, path, uses, use_count, other_role, rows,
-                     cuts, input, cache, memory_limit,
-                     page_bytes) == Bytes(0, 8, 24, 32, 40, 48, 56, 104, 120, 128, 136, 144, 152));
+                     cuts, input, cache, memory_limit, page_bytes, sharers) ==
+              Bytes(0, 8, 24, 32, 40, 48, 56, 104, 120, 128, 136, 144, 152, 160));
 static_assert(LAYOUT(GraftForeignArray, data, shape, strides, element, big_endian, validity,
                      first_bit, stream, has_sentinel, sentinel, codes,
                      code_count) == Bytes(0, 8, 24, 40, 44, 48, 56, 64, 72, 80, 88, 96, 104));

@@ -88,7 +88,8 @@ std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const Matrix
       request.input,
       request.paging.cache.c_str(),
       request.paging.memory_limit,
-      request.paging.page_bytes};
+      request.paging.page_bytes,
+      request.paging.sharers};
   const Component& component = Find(GRAFT_MATRIX, name);
   if (!request.rows.empty() && TableOf<GraftMatrixTable>(component).selects_rows == 0) {
     Fail("the matrix {} cannot select rows {}", name, Origin(component));

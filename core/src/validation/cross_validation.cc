@@ -89,7 +89,7 @@ std::vector<std::vector<Score>> CrossValidate(const Dataset& data, std::span<con
   CheckRounds(schedule);
   const Host shared = WithoutRepeats(host);
   Paging paging = data.paging();  // The folds are all alive at once, so they divide the limit.
-  paging.memory_limit = CeilDiv(paging.memory_limit, std::ssize(folds));
+  paging.sharers *= std::ssize(folds);
   const Dataset whole = data.Paged(paging);
   // So that a bad label is named by its row in the whole.
   static_cast<void>(Booster(whole, parameters, shared));

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <string>
 
-#include "paged/memory_shares.h"
+#include "graft/detail/memory_shares.h"
 #include "primitives.h"
 #include "tree/binning/distinct.h"
 #include "tree/binning/encode.h"
@@ -42,7 +42,7 @@ const Bins& BinsIn(const DMatrix& matrix) {
 int64_t SampleBatchValues(const MatrixInfo& source, const Paging& paging) {
   constexpr int64_t kMost = 1 << 29;
   if (source.pages == 1) return kSortBatchValues;
-  const int64_t share = paged::MemoryShares(paging).sample() / int64_t{sizeof(float)};
+  const int64_t share = MemoryShares(paging).sample() / int64_t{sizeof(float)};
   return std::min(
       {kMost, share, source.streamed ? kMost : std::max(kSortBatchValues, source.entries / 8)});
 }
@@ -61,7 +61,7 @@ Cuts FindCuts(Context context, const MatrixRequest& request, const Census& censu
 
   Cuts lower(features.size());
   std::vector<int32_t> crowded;
-  auto distinct = DistinctValues(context, source, census, limits);
+  auto distinct = DistinctValues(context, source, census, limits, MemoryShares(request.paging));
   for (int32_t feature = 0; feature < std::ssize(features); ++feature) {
     if (features[feature].categorical) continue;
     if (distinct[feature]) {
@@ -109,9 +109,9 @@ BinnedMatrix::BinnedMatrix(Context context, const Options& options, const Matrix
     : bins_(context, request.paging) {
   DMatrix& source = CheckedSource(request);
   info_.rows = request.rows.empty() ? source.Info().rows : std::ssize(request.rows);
+  RequireRoomForRows(context, request.paging, info_.rows, std::ssize(source.Info().columns), 1, 1);
   info_.columns = source.Info().columns;
   info_.streamed = true;
-  RequireRoomForRows(context, request.paging, info_.rows, 1, 1);
   if (request.rows.empty()) {
     context.Timed("cuts", [&] {
       const Census census = TakeCensus(context, source);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "paged/memory_shares.h"
+#include "graft/detail/memory_shares.h"
 #include "tree/binning/source.h"
 
 namespace graft::tree {
@@ -94,8 +94,7 @@ Decoder::Decoder(Context context, const Bins& bins)
       indices_(context) {
   const int64_t row_bytes =
       bins.dense ? 4 * std::ssize(bins.columns) : 8 * (1 + full_.size() + bins.entries / bins.rows);
-  const int64_t rows =
-      CeilDiv(std::min(kPageBytes, paged::MemoryShares(bins.paging).raw_page), row_bytes);
+  const int64_t rows = CeilDiv(std::min(kPageBytes, MemoryShares(bins.paging).raw_page), row_bytes);
   for (const int64_t end : bins.page_starts) {
     while (page_starts_.back() < end)
       page_starts_.push_back(std::min(page_starts_.back() + rows, end));

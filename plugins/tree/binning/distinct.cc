@@ -50,7 +50,8 @@ void InsertAll(Context context, const Page& page, ValueSet* sets, uint32_t* slot
 
 std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, DMatrix& source,
                                                               const Census& census,
-                                                              std::span<const int32_t> limits) {
+                                                              std::span<const int32_t> limits,
+                                                              const MemoryShares& shares) {
   std::vector<ValueSet> sets(limits.size());
   int64_t slot_count = 0;
   for (size_t feature = 0; feature < sets.size(); ++feature) {
@@ -58,6 +59,9 @@ std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, D
     sets[feature] = {slot_count, std::bit_ceil(2 * most), static_cast<uint32_t>(limits[feature])};
     slot_count += sets[feature].slots;
   }
+  constexpr int64_t kSlotBytes = 10;  // itself, its copy on the host, and at most half a value
+  shares.Require(slot_count * kSlotBytes, shares.sample(),
+                 "the values of " + std::to_string(sets.size()) + " columns");
   const Buffer<ValueSet> device_sets(context, sets);
   const Buffer<uint32_t> device_slots = Filled(context, slot_count, kFree);
   // Where every column is continuous, the first page tells all.

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "graft/detail/memory_shares.h"
 #include "tree/binning/census.h"
 
 namespace graft::tree {
@@ -14,6 +15,7 @@ namespace graft::tree {
 // whose limit is 0 is not read.
 std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, DMatrix& source,
                                                               const Census& census,
-                                                              std::span<const int32_t> limits);
+                                                              std::span<const int32_t> limits,
+                                                              const MemoryShares& shares);
 
 }  // namespace graft::tree

@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "paged/memory_shares.h"
+#include "graft/detail/memory_shares.h"
 #include "primitives.h"
 
 namespace graft::tree {
@@ -90,7 +90,7 @@ void SizePages(Bins& bins) {
       1.125 * static_cast<double>(bins.entries) / static_cast<double>(bins.rows);
   double row_bytes = bins.has_sparse() ? sizeof(int64_t) + sizeof(uint32_t) * row_entries : 0;
   for (const Group& group : bins.groups) row_bytes += static_cast<double>(Stride(bins, group));
-  const auto page_bytes = static_cast<double>(paged::MemoryShares(bins.paging).bin_page);
+  const auto page_bytes = static_cast<double>(MemoryShares(bins.paging).bin_page);
   bins.shape.rows = std::clamp<int64_t>(
       std::llround(std::floor(page_bytes / std::max(row_bytes, 1.0))), 1, bins.rows);
   const int64_t share = std::llround(row_entries * static_cast<double>(bins.shape.rows));

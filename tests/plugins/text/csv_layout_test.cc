@@ -23,6 +23,9 @@ TEST_F(CsvLayout, NamesTheOptionThatSettlesEachDoubt) {
   const Case cases[] = {
       {"a;b|c\nx;y|z\n", "separator", "bar", {{0, 0}}},
       {"a;b\n1,234;5\n", "decimal", "comma", {{1.234F, 5}}},
+      {"x\n1,5\n2,25\n3\n", "decimal", "comma", {{1.5}, {2.25}, {3}}},
+      {"a;b\n1.234;5\n567;6\n", "decimal", "point", {{1.234F, 5}, {567, 6}}},
+      {"a,b\nash,2\nTotal (all),2\n", "footer", "yes", {{0, 2}}},
       {"id,2023,2024\n1,2,3\n", "header", "yes", {{1, 2, 3}}},
       {"0,1,2\n7,8,9\n", "header", "no", {{0, 1, 2}, {7, 8, 9}}},
       {"a,b\n1,2\n3,4\nTotal,6\n", "footer", "yes", {{1, 2}, {3, 4}}},
@@ -43,6 +46,15 @@ TEST_F(CsvLayout, NamesTheOptionThatSettlesEachDoubt) {
 TEST_F(CsvLayout, TellsDecimalCommasFromSeparatorsWithNoHeader) {
   EXPECT_EQ(Cells(Read("1,5;2,25\n3,5;4,75\n")), (Table{{1.5, 2.25}, {3.5, 4.75}}));
   EXPECT_EQ(Cells(Read("1,5\t2\n3,5\t4\n")), (Table{{1.5, 2}, {3.5, 4}}));
+}
+
+TEST_F(CsvLayout, TakesPointsAsDecimalWhereOneCanBeNothingElse) {
+  EXPECT_EQ(Cells(Read("a;b\n1.234;5\n567;0.5\n")), (Table{{1.234F, 5}, {567, 0.5}}));
+}
+
+TEST_F(CsvLayout, RefusesAHeaderThatComesAgainAmongWords) {
+  EXPECT_THAT(Failure("wood,kind\nash,hard\nwood,kind\nfir,soft\n", {{"kind", Role::kLabel}}),
+              HasSubstr("data.csv:3: this row repeats the header"));
 }
 
 TEST_F(CsvLayout, RefusesAFileWithBothDecimalMarks) {

@@ -88,12 +88,29 @@ TEST_F(CsvRoles, WarnsOfANewCategoryInNearlyEveryRow) {
 }
 
 TEST_F(CsvRoles, WarnsOfDatesHoweverFewTheyAre) {
-  for (const char* date : {"2024-01-31", "31/01/2024", "31.01.2024", "31 Jan 2024", "09:30",
-                           "\"Jan 31, 2024\"", "2024-01-31T09:30:00Z"}) {
+  for (const char* date :
+       {"2024-01-31", "31/01/2024", "31.01.2024", "31 Jan 2024", "09:30", "\"Jan 31, 2024\"",
+        "2024-01-31T09:30:00Z", "2024-01", "Jan-24", "1/2024"}) {
     log.clear();
     Read(std::string("day,x\n") + date + ",1\n");
     EXPECT_THAT(log, HasSubstr("\"day\" is read as 1 categories that look like dates")) << date;
   }
+}
+
+TEST_F(CsvRoles, TakesRangesAndCodesForCategoriesWithNoWarning) {
+  Read("age,lane\n10-19,A-1\n20-29,B-12\n");
+  EXPECT_EQ(log, "");
+}
+
+TEST_F(CsvRoles, WarnsOfLabelsThatAreUnlikelyClasses) {
+  Read("x,y\n1,12 kg\n2,15 kg\n", {{"y", Role::kLabel}});
+  EXPECT_THAT(log, AllOf(HasSubstr("2 classes that look like numbers with a unit"),
+                         HasSubstr("--categorical y")));
+}
+
+TEST_F(CsvRoles, SuggestsAddingToTheSpellingsOfMissingThatWereGiven) {
+  parameters = {{"missing", "usual,-999"}};
+  EXPECT_THAT(Failure("x\n1\n2\nunknown\n"), HasSubstr("missing=usual,-999,unknown"));
 }
 
 TEST_F(CsvRoles, FollowsTheRolesThatItIsGiven) {

@@ -9,9 +9,9 @@
 #include <numbers>
 #include <numeric>
 
+#include "column_values.h"
 #include "graft/page_view.h"
 #include "models.h"
-#include "reading.h"
 #include "report/markup.h"
 #include "report/plot.h"
 #include "report/sections.h"

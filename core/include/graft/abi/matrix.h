@@ -102,4 +102,5 @@ typedef struct GraftMatrixRequest {
   const char* cache;    /* a folder, or the start of a path, for the files; or empty */
   int64_t memory_limit; /* in bytes, for the whole of the work; or 0 */
   int64_t page_bytes;   /* about the size of a page; or 0 to fit the limit */
+  int64_t sharers;      /* how many equal tasks divide the limit; at least 1 */
 } GraftMatrixRequest;

@@ -52,10 +52,11 @@ std::unique_ptr<T> Create(const GraftCreation& creation) {
     const GraftMatrixRequest& given = *creation.request;
     std::optional<ImportedMatrix> source;
     std::optional<ImportedMatrix> cuts;
-    MatrixRequest request{.path = given.path,
-                          .other_role = Role{given.other_role},
-                          .input = given.input,
-                          .paging = {given.cache, given.memory_limit, given.page_bytes}};
+    MatrixRequest request{
+        .path = given.path,
+        .other_role = Role{given.other_role},
+        .input = given.input,
+        .paging = {given.cache, given.memory_limit, given.page_bytes, given.sharers}};
     if (given.cuts.table != nullptr) request.cuts = &cuts.emplace(given.cuts);
     if (given.source.table != nullptr) request.source = &source.emplace(given.source);
     for (const GraftColumnUse& use : std::span(given.uses, given.use_count)) {

@@ -2,6 +2,8 @@
 //
 //   binning    1/8 raw pages   3/8 rows   1/2 the sample for the cuts
 //   training   1/8 raw pages   3/8 rows   1/4 pages of bins   1/4 histograms
+//
+// Like all of graft/detail, it serves the core and the built-in plugins, and may change.
 #pragma once
 
 #include <algorithm>
@@ -11,43 +13,53 @@
 
 #include "graft/dmatrix.h"
 
-namespace graft::paged {
+namespace graft {
 
 struct MemoryShares {
   // Stands in where pages are asked for with no limit. Nothing is then refused for want of memory.
   static constexpr int64_t kDefaultLimit = int64_t{4} << 30;
   static constexpr int64_t kLeastLimit = 16 << 20;
+  static constexpr int64_t kColumnBytes = 900;  // its name, census and cuts, even if it is empty
 
   explicit MemoryShares(const Paging& paging)
-      : limit(paging.memory_limit > 0 ? paging.memory_limit : kDefaultLimit),
+      : sharers(std::max<int64_t>(paging.sharers, 1)),
+        limit((paging.memory_limit > 0 ? paging.memory_limit : kDefaultLimit) / sharers),
         strict(paging.memory_limit > 0),
         raw_page(paging.page_bytes > 0 ? paging.page_bytes
                                        : std::min<int64_t>(limit / 128, 32 << 20)),
         bin_page(paging.page_bytes > 0 ? paging.page_bytes
                                        : std::min<int64_t>(limit / 8, 256 << 20)) {
-    Require(kLeastLimit, limit, "any work");
+    if (strict && paging.memory_limit < kLeastLimit) Refuse("any work", kLeastLimit - 1);
   }
 
   // Throws unless `bytes` fit a share.
   void Require(int64_t bytes, int64_t share, const std::string& what) const {
     if (!strict || bytes <= share) return;
-    const auto mebibytes = [](double size) {
-      return std::to_string(std::llround(std::ceil(size / (1 << 20)))) + " MiB";
-    };
-    throw Error("the memory limit is too small for " + what + ": raise it to at least " +
-                mebibytes(static_cast<double>(bytes) / static_cast<double>(share) *
-                          static_cast<double>(limit)));
+    Refuse(what, static_cast<double>(bytes) / static_cast<double>(std::max<int64_t>(share, 1)) *
+                     static_cast<double>(limit * sharers));
   }
 
-  int64_t rows() const { return limit / 8 * 3; }  // labels, margins, gradients and the like
+  void RequireColumns(int64_t count) const {
+    Require(count * kColumnBytes, rows(), std::to_string(count) + " columns");
+  }
+
+  // Labels, margins, gradients and the like, and what is kept of each column.
+  int64_t rows() const { return limit / 8 * 3; }
   int64_t sample() const { return limit / 2; }
   int64_t bins() const { return limit / 4; }
   int64_t histograms() const { return limit / 4; }
 
-  int64_t limit;
+  int64_t sharers;
+  int64_t limit;  // of one sharer
   bool strict;
   int64_t raw_page;  // Several are alive at once: text, its values, and each set's latest.
   int64_t bin_page;
+
+ private:
+  [[noreturn]] static void Refuse(const std::string& what, double enough) {
+    throw Error("the memory limit is too small for " + what + ": raise it to at least " +
+                std::to_string(std::llround(std::floor(enough / (1 << 20))) + 1) + " MiB");
+  }
 };
 
-}  // namespace graft::paged
+}  // namespace graft
