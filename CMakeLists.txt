@@ -3,6 +3,7 @@ project(Graft VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GRAFT_TESTS "Build the tests" OFF)
 option(GRAFT_WERROR "Treat compiler warnings as errors" OFF)
+option(GRAFT_PYTHON "Build the Python package, for a Python_EXECUTABLE that has nanobind" ${SKBUILD})
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -15,6 +16,10 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${GRAFT_WERROR}>:-Werror>>")
+
+if(SKBUILD)  # A wheel carries the libraries that it needs, in lib/.
+  set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/.. $ORIGIN/../..)
+endif()
 
 find_program(GRAFT_CCACHE ccache)
 if(GRAFT_CCACHE)

@@ -24,3 +24,6 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/GraftConfigVersion.cmake DESTINATION l
 install(EXPORT Graft NAMESPACE Graft:: FILE GraftTargets.cmake DESTINATION lib/cmake/Graft)
 
 add_subdirectory(learner)
+if(GRAFT_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -62,6 +62,13 @@ boost_package() {
   echo "libboost-program-options$release-dev"
 }
 
+# Makes the Python environment build/venv, with the packages of a requirements file.
+python_environment() {
+  install_missing python3-dev python3-venv
+  [[ -x $root/build/venv/bin/pip ]] || python3 -m venv "$root/build/venv"
+  "$root/build/venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$1"
+}
+
 # Builds a preset of CMakePresets.json. Further arguments are packages that it also needs.
 build() {
   local preset=$1

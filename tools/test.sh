@@ -31,6 +31,7 @@ done
 # HIP for AMD's cards, unless ROCm is installed already, and a second compiler for the plugins.
 [[ -d ${ROCM_PATH:-/opt/rocm} ]] || install_if_offered hipcc libamdhip64-dev librocprim-dev
 install_if_offered clang-19 libc++-19-dev libc++abi-19-dev
+python_environment "$root/tests/requirements.txt"
 build "$preset" libgtest-dev libgmock-dev
 say "Testing"
 cd "$root"

@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="of the rows: 1 suits two cores, and 10 a GPU")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all cores")
     add("--repeats", type=int, default=3, help="default: 3")
-    add("--peers", help=f'"" for none; default: {",".join(PEERS)}, or on a GPU xgboost alone')
+    add("--peers", help=f"of {','.join(PEERS)}; default: all but the first, or on a GPU xgboost")
     add("--no-phases", action="store_true", help="leave out the run that times Graft's phases")
     add("--timeout", type=float, default=3600, help="seconds after which a run is given up")
     add("--build", type=Path, default=DEFAULT_BUILD, metavar="DIR")
@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
 
     if args.peers is None:
-        args.peers = "xgboost" if args.device == "cuda" else ",".join(PEERS)
+        args.peers = "xgboost" if args.device == "cuda" else ",".join(PEERS[1:])
     args.peers = [peer for peer in args.peers.split(",") if peer]
     args.names = list(dict.fromkeys(args.names or workloads.NAMES))
     for given, known in ((args.names, workloads.NAMES), (args.peers, PEERS)):

@@ -19,6 +19,24 @@ def graft(w: Workload, machine: Machine) -> Predict:
     return graft_library.Model(w, machine).predict
 
 
+def graftboost(w: Workload, machine: Machine) -> Predict:
+    """Graft again, through its Python package."""
+    import graftboost as gb
+
+    types = ["c" if i in w.categorical else "q" for i in range(w.x.shape[1])]
+    data = gb.DMatrix(
+        w.x,
+        w.y,
+        qid=w.queries,
+        nthread=machine.threads,
+        feature_types=types if w.categorical else None,
+    )
+    model = gb.train(
+        w.params | {"device": machine.device, "nthread": machine.threads}, data, w.rounds
+    )
+    return lambda rows: model.predict(rows, pred_contribs=w.explains)
+
+
 def xgboost(w: Workload, machine: Machine) -> Predict:
     import xgboost as xgb
 
@@ -80,6 +98,6 @@ def lightgbm_quantized(w: Workload, machine: Machine) -> Predict:
 
 
 CONTENDERS: dict[str, Train] = {
-    train.__name__: train for train in (graft, xgboost, lightgbm, lightgbm_quantized)
+    train.__name__: train for train in (graft, graftboost, xgboost, lightgbm, lightgbm_quantized)
 }
 PEERS = [name for name in CONTENDERS if name != "graft"]

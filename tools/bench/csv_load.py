@@ -79,7 +79,7 @@ def read_with_graft(job: Job) -> Reading:
     readings: list[Reading] = []
 
     def take(cells: np.ndarray) -> None:
-        readings.append(watch.stop(lambda: np.nansum(cells, 0, np.float64).tolist()))
+        readings.append(watch.stop(lambda: list(np.atleast_1d(np.nansum(cells, 0, np.float64)))))
 
     watch = Stopwatch()
     graft_library.read_csv(job.file, job.machine, take)

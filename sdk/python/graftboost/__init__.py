@@ -1,0 +1,65 @@
+"""Gradient-boosted trees, with XGBoost's names and model files, on any device."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from . import _native, _plugins, callback
+from ._batches import DataIter
+from ._booster import Booster
+from ._matrix import DMatrix, ExtMemQuantileDMatrix, QuantileDMatrix
+from ._native import GraftError
+from ._plots import plot_importance, plot_learning_curves, plot_shap
+from ._plugins import devices, load_plugin, plugins, prefix
+from ._training import cv, train
+from ._tree_plot import plot_tree
+
+if TYPE_CHECKING:
+    from ._classifier import GraftClassifier
+    from ._ranker import GraftRanker
+    from ._regressor import GraftRegressor
+
+__version__ = _native.version
+__all__ = [
+    "Booster",
+    "DMatrix",
+    "DataIter",
+    "ExtMemQuantileDMatrix",
+    "GraftClassifier",
+    "GraftError",
+    "GraftRanker",
+    "GraftRegressor",
+    "QuantileDMatrix",
+    "callback",
+    "cv",
+    "devices",
+    "load_plugin",
+    "plot_importance",
+    "plot_learning_curves",
+    "plot_shap",
+    "plot_tree",
+    "plugins",
+    "prefix",
+    "train",
+]
+
+# These import scikit-learn, which takes a second, so they wait until they are wanted.
+_ESTIMATORS = {
+    "GraftClassifier": "._classifier",
+    "GraftRanker": "._ranker",
+    "GraftRegressor": "._regressor",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _ESTIMATORS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_ESTIMATORS[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+GraftError.__module__ = __name__
+_native.search(_plugins.offered_folders())

@@ -1,0 +1,157 @@
+"""GraftClassifier."""
+
+from collections.abc import Sequence
+from functools import partialmethod
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import assert_all_finite, column_or_1d
+
+from . import _classes
+from ._arrays import library_of, on_host
+from ._booster import Booster, ModelSource
+from ._estimator import GraftModel, model_of, per_set
+from ._matrix import DMatrix
+from ._native import Output
+
+
+def _labels(y: Any, matrix: DMatrix) -> NDArray[Any]:
+    """One column; or several of 0 and 1."""
+    if y is None:
+        names = matrix._dataset.classes
+        y = np.array(names)[matrix.get_label().astype(int)] if names else matrix.get_label()
+    labels = on_host(y.toarray() if hasattr(y, "toarray") else y)
+    if labels.ndim != 2 or labels.shape[1] == 1:
+        labels = column_or_1d(labels, warn=True)
+    assert_all_finite(labels, input_name="y")
+    check_classification_targets(labels)
+    return labels
+
+
+class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
+    """Predicts a class, or several labels of 0 or 1. GraftModel describes the arguments.
+
+    Classes may be numbers or strings. Functions of (y_true, y_pred) see their places in `classes_`.
+    """
+
+    if not TYPE_CHECKING:
+        __init__ = partialmethod(GraftModel.__init__, objective="binary:logistic")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        sample_weight: Any = None,
+        base_margin: Any = None,
+        eval_set: Sequence[Any] | None = None,
+        verbose: bool | int | None = True,
+        xgb_model: ModelSource | Booster | GraftModel | None = None,
+        sample_weight_eval_set: Sequence[Any] | None = None,
+        base_margin_eval_set: Sequence[Any] | None = None,
+        feature_weights: Any = None,
+    ) -> Self:
+        """`eval_set` is a list of (X, y). A DMatrix, or batches, may stand for any X and its y."""
+        self._require_labels(X, y)
+        dtrain = self._matrix(X, weight=sample_weight, base_margin=base_margin)
+        labels = _labels(y, dtrain)
+        classes = np.unique(labels) if labels.ndim == 1 else np.arange(2)
+        start = None
+        if xgb_model is not None:
+            start = Booster(model_file=model_of(xgb_model))
+            classes = _classes.recall(start) if labels.ndim == 1 else classes
+            _classes.forget(start)
+        dtrain.set_label(_classes.encode(labels, classes))
+
+        evals = []
+        sets = per_set(eval_set, weight=sample_weight_eval_set, base_margin=base_margin_eval_set)
+        for fields in sets:
+            given = fields.pop("label", None)
+            evals.append(self._matrix(**fields))
+            evals[-1].set_label(_classes.encode(_labels(given, evals[-1]), classes))
+
+        objective = self.objective if isinstance(self.objective, str) else "binary:logistic"
+        if len(classes) > 2 and objective.startswith("binary:"):
+            objective = "multi:softprob"
+        changes: dict[str, Any] = {"objective": objective}
+        if (len(classes) > 2 or objective.startswith("multi:")) and "num_class" not in self._more:
+            changes["num_class"] = max(len(classes), 2)
+        booster = self._fit(dtrain, evals, verbose, start, feature_weights, **changes)
+        if labels.ndim == 1:
+            _classes.remember(booster, classes)
+        self._adopt(booster)
+        if labels.ndim == 1:
+            self.classes_ = classes
+        return self
+
+    def _adopt(self, booster: Booster) -> None:
+        super()._adopt(booster)
+        model = booster._learner.outline()
+        self.classes_ = _classes.recall(booster)
+        self._has_an_output_a_class = model.has_an_output_a_class
+        self._is_multilabel = len(model.base_scores) > 1 and not model.has_an_output_a_class
+        self._gives_probabilities = not (model.gives_class or model.gives_margin)
+
+    @property
+    def n_classes_(self) -> int:
+        return len(self.classes_)
+
+    def _probabilities(self, X: Any, *arguments: Any) -> Any:
+        """One for each output of the model."""
+        self.get_booster()
+        if self._gives_probabilities:
+            return self._predict(X, Output.prediction, *arguments)
+        margins = self._predict(X, Output.margin, *arguments)
+        xp = library_of(margins)
+        if not self._has_an_output_a_class:
+            return (1 + xp.tanh(margins / 2)) / 2
+        odds = xp.exp(margins - xp.amax(margins, 1)[:, None])
+        return odds / odds.sum(1)[:, None]
+
+    def predict_proba(
+        self,
+        X: Any,
+        *,
+        validate_features: bool = True,
+        base_margin: Any = None,
+        iteration_range: tuple[int, int] | None = None,
+    ) -> Any:
+        """For each row, a probability for each of `classes_`, or for each of several labels."""
+        given = self._probabilities(X, validate_features, base_margin, iteration_range)
+        xp = library_of(given)
+        if len(self.classes_) == 1:
+            return xp.ones_like(given[:, None] if given.ndim == 1 else given[:, :1])
+        return xp.stack([1 - given, given], 1) if given.ndim == 1 else given
+
+    def predict(
+        self,
+        X: Any,
+        *,
+        output_margin: bool = False,
+        validate_features: bool = True,
+        base_margin: Any = None,
+        iteration_range: tuple[int, int] | None = None,
+    ) -> Any:
+        """CuPy and PyTorch get their result on their GPU, unless the classes are strings."""
+        if output_margin:
+            return self._predict(X, Output.margin, validate_features, base_margin, iteration_range)
+        given = self._probabilities(X, validate_features, base_margin, iteration_range)
+        if self._is_multilabel:
+            return (given > 0.5) * 1
+        places = given.argmax(1) if self._has_an_output_a_class else (given > 0.5) * 1
+        places = places * (len(self.classes_) > 1)
+        xp = library_of(places)
+        if xp is np or self.classes_.dtype.kind not in "biuf":
+            return self.classes_[on_host(places)]
+        if xp.__name__ == "torch":
+            return xp.as_tensor(self.classes_, device=places.device)[places]
+        with places.device:
+            return xp.asarray(self.classes_)[places]
