@@ -148,11 +148,11 @@ TEST_F(Limit, ThatTheRowsDoNotFitIsAnErrorThatNamesOneThatHolds) {
 }
 
 TEST_F(Limit, CountsColumnsAndQueryIds) {
-  const std::string train = "train --model m.json --rounds 1 max_depth=1 ";
+  const std::string options = " --model m.json --rounds 1 max_depth=1";
   WriteTable("wide.csv", 300, 10'000);
-  ExpectSuggestionsToWork(train + "wide.csv --label y");
+  ExpectSuggestionsToWork("train wide.csv --label y" + options);
   Write("wide.svm", "1 0:1 200000:1\n0 1:1\n");
-  ExpectSuggestionsToWork(train + "wide.svm");
+  ExpectSuggestionsToWork("train wide.svm" + options);
   std::string text = "q,x,y\n";
   for (int row = 0; row < 200'000; ++row) {
     text += std::string(100, 'q') + std::to_string(row / 2) + (row % 2 == 0 ? ",0,0\n" : ",1,1\n");

@@ -66,7 +66,7 @@ TEST_P(Boosting, ScoresEachSetAsTheModelSoFarWould) {
        }});
   const Scorer scorer(model, On(""));
   const auto is = [&](const char* name, const Dataset& data, const char* metric, int place) {
-    return testing::FieldsAre(name, metric, scorer.Evaluate(data)[place].value);
+    return testing::FieldsAre(name, metric, scorer.Evaluate(data)[place].value, place == 0, 0.0);
   };
   EXPECT_THAT(scores,
               ElementsAre(is("train", training, "auc", 0), is("train", training, "logloss", 1),

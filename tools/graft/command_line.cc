@@ -119,9 +119,13 @@ void PrepareReading(Arguments& to) {
   std::vector<const Component*> readers;
   readers.reserve(files.size());
   for (const Uri& file : files) readers.push_back(&ReaderOf(file, to.format, registry));
+  const Parameters given = to.parameters;
   to.reader_parameters = TakeReaderParameters(to.parameters, readers, registry);
 
-  NoteMeanings(WithDefaults(files[0].query, to.reader_parameters, registry), to.targets);
+  // A binary file was read when it was made, but these may still confirm how.
+  const bool binary = std::string_view(readers[0]->name) == "graft";
+  NoteMeanings(WithDefaults(files[0].query, binary ? given : to.reader_parameters, registry),
+               to.targets);
 }
 
 std::string Help(const Command& command, const po::options_description& options,
