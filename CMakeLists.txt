@@ -3,7 +3,7 @@ project(Graft VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GRAFT_TESTS "Build the tests" OFF)
 option(GRAFT_WERROR "Treat compiler warnings as errors" OFF)
-option(GRAFT_PYTHON "Build the Python package, for a Python_EXECUTABLE that has nanobind" ${SKBUILD})
+option(GRAFT_PYTHON "Build the Python package, for a Python_EXECUTABLE that has nanobind" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

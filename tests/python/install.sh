@@ -5,6 +5,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export CMAKE_ARGS="${*:2}" PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_QUIET=1
+export CC=${CC:-cc} CXX=${CXX:-c++} # as CMake would name them, so that ccache knows them
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
