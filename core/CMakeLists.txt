@@ -8,8 +8,19 @@ target_include_directories(graft_headers INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(graft_headers INTERFACE cxx_std_20)
 
+# libgraft exports no JSON, so XGBoost's C API has its own copy of these objects.
+file(GLOB json src/model/json_reader.cc src/model/json_writer.cc src/model/ubjson.cc)
+add_library(graft_json OBJECT ${json})
+target_include_directories(graft_json PUBLIC src)
+target_include_directories(graft_json SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
+target_compile_definitions(graft_json PUBLIC RAPIDJSON_HAS_STDSTRING)
+target_link_libraries(graft_json PUBLIC graft_headers Boost::headers fmt::fmt)
+set_target_properties(graft_json PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
-add_library(graft SHARED ${sources})
+list(REMOVE_ITEM sources ${json})
+add_library(graft SHARED ${sources} $<TARGET_OBJECTS:graft_json>)
 add_library(Graft::graft ALIAS graft)
 target_include_directories(graft PRIVATE src)
 target_include_directories(graft SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})

@@ -1,6 +1,8 @@
 #include "model/json_reader.h"
 
 #include <rapidjson/error/en.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 #include <charconv>
 #include <concepts>
@@ -38,6 +40,20 @@ bool ParseNumber(const rapidjson::Value& value, T& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size();
 }
+
+// A value writes itself by recursion, which this stops before the stack runs out.
+class ShallowWriter
+    : public rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>,
+                               rapidjson::CrtAllocator, rapidjson::kWriteNanAndInfFlag> {
+ public:
+  using Writer::Writer;
+
+  bool StartObject() { return HasRoom() && Writer::StartObject(); }
+  bool StartArray() { return HasRoom() && Writer::StartArray(); }
+
+ private:
+  bool HasRoom() const { return level_stack_.GetSize() < 64 * sizeof(Level); }
+};
 
 }  // namespace
 
@@ -84,6 +100,15 @@ std::vector<Node> Node::Items() const {
   }
   return items;
 }
+
+std::string Node::Json() const {
+  rapidjson::StringBuffer buffer;
+  ShallowWriter writer(buffer);
+  if (!value_->Accept(writer)) Reject("it is nested too deeply");
+  return {buffer.GetString(), buffer.GetSize()};
+}
+
+bool Node::Flag() const { return value_->IsBool() ? value_->GetBool() : Integer(0, 1) == 1; }
 
 std::string Node::String() const {
   if (!value_->IsString()) Reject("expected a string");

@@ -26,12 +26,20 @@ class Node {
   std::vector<Node> Items() const;
 
   bool IsNull() const { return value_->IsNull(); }
+  bool IsList() const { return value_->IsArray(); }
+  bool IsObject() const { return value_->IsObject(); }
+  bool IsString() const { return value_->IsString(); }  // as a number in JSON is
+  // From true or false, or from 1 or 0.
+  bool Flag() const;
   std::string String() const;
   std::vector<std::string> Strings() const;
   int64_t Integer(int64_t least, int64_t most) const;
   // For float, int32_t and int64_t. A float is rounded once, and may be NaN or infinite.
   template <class T>
   std::vector<T> Numbers() const;
+
+  // As a JSON document of its own, for a Document to read. Its numbers may be in quotes.
+  std::string Json() const;
 
   const std::string& path() const { return path_; }
 
