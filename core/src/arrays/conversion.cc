@@ -67,8 +67,10 @@ class Locator {
   std::map<std::string, std::string> problems_;  // by kind, for those that have been surveyed
 };
 
+}  // namespace
+
 // An empty array is nowhere.
-std::string CommonDevice(std::span<const Array> arrays, const Host& host) {
+std::string DeviceOf(std::span<const Array> arrays, const Host& host) {
   Locator locator(host);
   std::string common;
   for (const Array& array : arrays) {
@@ -83,8 +85,6 @@ std::string CommonDevice(std::span<const Array> arrays, const Host& host) {
   return common.empty() ? "cpu" : common;
 }
 
-}  // namespace
-
 void CheckSideBySide(std::span<const Array> arrays) {
   if (arrays.empty()) Fail("there are no columns");
   for (size_t place = 0; arrays.size() > 1 && place < arrays.size(); ++place) {
@@ -96,7 +96,7 @@ void CheckSideBySide(std::span<const Array> arrays) {
 }
 
 Conversion::Conversion(std::span<const Array> arrays, const Host& host)
-    : arrays_(arrays), runtime_(CommonDevice(arrays, host), host) {}
+    : arrays_(arrays), runtime_(DeviceOf(arrays, host), host) {}
 
 void Conversion::UseNames(size_t place, std::vector<std::string>& names) {
   const Array& array = arrays_[place];
