@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,18 @@ enum class DumpFormat : int32_t { kText, kJson, kGraphviz };
 // Every tree, in XGBoost's layout: under "booster[N]:", as an item of one array, or as a graph of
 // its own. The statistics are gains and covers. Leaves are shown without Model::tree_weights.
 GRAFT_API std::string Dump(const Model& model, DumpFormat format, bool statistics = false);
-// The same, with each tree apart and under no heading.
+
+// Graphviz's attributes, by name.
+struct GraphStyle {
+  std::map<std::string, std::string> graph = {{"rankdir", "TB"}};
+  std::map<std::string, std::string> splits = {};
+  std::map<std::string, std::string> leaves = {};
+  std::string missing_color = "#0000FF";  // of the edge that missing values take
+  std::string other_color = "#FF0000";
+};
+
+// As Dump, with each tree apart and under no heading.
 GRAFT_API std::vector<std::string> DumpEach(const Model& model, DumpFormat format,
-                                            bool statistics = false);
+                                            bool statistics = false, const GraphStyle& style = {});
 
 }  // namespace graft

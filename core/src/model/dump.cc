@@ -1,7 +1,10 @@
 // Trees as text, JSON and Graphviz. Each layout is XGBoost's, down to the spaces.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
+#include <locale>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -138,18 +141,32 @@ void DumpJson(const Model& model, const Tree& tree, bool statistics, std::string
   close_to(0);
 }
 
-void DumpGraph(const Model& model, const Tree& tree, bool statistics, std::string& out) {
-  out += "digraph {\n    graph [ rankdir=TB ]\n";
+// Each is followed by a space. A word in capitals, such as TB, needs no quotes.
+std::string GraphAttributes(const std::map<std::string, std::string>& attributes) {
+  std::string text;
+  for (const auto& [name, value] : attributes) {
+    const bool word = !value.empty() && std::ranges::all_of(value, [](char letter) {
+      return std::isupper(letter, std::locale::classic());
+    });
+    text += fmt::format("{}={} ", name, word ? value : '"' + EscapeLabel(value) + '"');
+  }
+  return text;
+}
+
+void DumpGraph(const Model& model, const Tree& tree, bool statistics, const GraphStyle& style,
+               std::string& out) {
+  out += fmt::format("digraph {{\n    graph [ {}]\n", GraphAttributes(style.graph));
   Walk(model, tree, [&](const Place& at) {
     std::string label = at.leaf() ? "leaf=" + at.Value() : at.Condition(std::identity());
     if (statistics) label += at.Statistics("\n{}={}");
-    out += fmt::format("\n    {} [ label=\"{}\" ]\n", at.node, EscapeLabel(label));
+    out += fmt::format("\n    {} [ label=\"{}\" {}]\n", at.node, EscapeLabel(label),
+                       GraphAttributes(at.leaf() ? style.leaves : style.splits));
     if (at.leaf()) return;
     for (const int32_t child : {tree.left[at.node], tree.right[at.node]}) {
       const bool missing = child == at.missing();
       out += fmt::format("    {} -> {} [label=\"{}{}\" color=\"{}\"]\n", at.node, child,
                          child == at.yes() ? "yes" : "no", missing ? ", missing" : "",
-                         missing ? "#0000FF" : "#FF0000");
+                         EscapeLabel(missing ? style.missing_color : style.other_color));
     }
   });
   out += "}\n";
@@ -157,14 +174,17 @@ void DumpGraph(const Model& model, const Tree& tree, bool statistics, std::strin
 
 }  // namespace
 
-std::vector<std::string> DumpEach(const Model& model, DumpFormat format, bool statistics) {
+std::vector<std::string> DumpEach(const Model& model, DumpFormat format, bool statistics,
+                                  const GraphStyle& style) {
   const DefaultFloatEnvironment environment;
   CheckModel(model);
-  const auto dump = format == DumpFormat::kText   ? DumpText
-                    : format == DumpFormat::kJson ? DumpJson
-                                                  : DumpGraph;
   std::vector<std::string> dumps;
-  for (const Tree& tree : model.trees) dump(model, tree, statistics, dumps.emplace_back());
+  for (const Tree& tree : model.trees) {
+    std::string& out = dumps.emplace_back();
+    if (format == DumpFormat::kText) DumpText(model, tree, statistics, out);
+    if (format == DumpFormat::kJson) DumpJson(model, tree, statistics, out);
+    if (format == DumpFormat::kGraphviz) DumpGraph(model, tree, statistics, style, out);
+  }
   return dumps;
 }
 
