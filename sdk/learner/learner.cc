@@ -12,11 +12,6 @@
 namespace graft {
 namespace {
 
-std::string ValueOf(const Parameters& parameters, std::string_view name) {
-  const auto found = std::ranges::find(parameters, name, &Parameters::value_type::first);
-  return found == parameters.end() ? "" : found->second;
-}
-
 // The core reports a value that is no number.
 int64_t CountOf(const Parameters& parameters, std::string_view name) {
   return std::strtoll(ValueOf(parameters, name).c_str(), nullptr, 10);
@@ -52,6 +47,11 @@ Parameters ForScoring(Parameters given, Registry& registry) {
 
 }  // namespace
 
+std::string ValueOf(const Parameters& parameters, std::string_view name) {
+  const auto found = std::ranges::find(parameters, name, &Parameters::value_type::first);
+  return found == parameters.end() ? "" : found->second;
+}
+
 Parameters WithConventions(Parameters given, bool own_derivatives) {
   if (ValueOf(given, "objective").empty() && CountOf(given, "num_class") > 1) {
     given.emplace_back("objective", "multi:softmax");
@@ -69,6 +69,13 @@ void Learner::Set(const Parameters& changes) {
   if (std::ranges::is_permutation(merged, parameters_)) return;
   if (run_ && !run_->booster->Retune(changes)) Release();
   parameters_ = std::move(merged);
+  serving_.reset();
+}
+
+void Learner::Unset() {
+  const std::scoped_lock lock(mutex_);
+  Release();
+  parameters_.clear();
   serving_.reset();
 }
 

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -37,6 +38,8 @@ class Learner {
 
   // Each replaces any that it had under one of the same names. Throws at an unknown name.
   void Set(const Parameters& changes);
+  // Forgets all that were set.
+  void Unset();
   // Those that were set. The model's own stand behind them.
   Parameters parameters() const;
 
@@ -106,6 +109,9 @@ class Learner {
   };
   std::optional<Serving> serving_;  // the last that was asked for
 };
+
+// Empty if none has just that name.
+std::string ValueOf(const Parameters& parameters, std::string_view name);
 
 // XGBoost's conventions for a new model: `num_class` alone asks for multi:softmax, and the caller's
 // own derivatives start from a base score of 0.5, since the objective's fit would not be theirs.
