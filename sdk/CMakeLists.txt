@@ -24,3 +24,4 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/GraftConfigVersion.cmake DESTINATION l
 install(EXPORT Graft NAMESPACE Graft:: FILE GraftTargets.cmake DESTINATION lib/cmake/Graft)
 
 add_subdirectory(learner)
+add_subdirectory(xgboost)

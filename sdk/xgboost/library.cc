@@ -1,0 +1,116 @@
+#include "library.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+
+namespace graft::xgboost {
+namespace {
+
+constexpr int64_t kMostThreads = 4096;
+
+struct Setting {
+  std::string_view name;
+  int64_t least;
+  int64_t most;
+  std::atomic<int64_t> value;
+
+  bool is_flag() const { return most == 1; }
+};
+
+Setting verbosity_setting{"verbosity", 0, 3, 1};
+Setting threads_setting{"nthread", -1, kMostThreads, 0};
+Setting rmm_setting{"use_rmm", 0, 1, 0};
+Setting pool_setting{"use_cuda_async_pool", 0, 1, 0};
+constexpr std::array kSettings{&threads_setting, &pool_setting, &rmm_setting, &verbosity_setting};
+
+std::atomic<void (*)(const char*)> log_callback = nullptr;
+
+void Print(const char* line) {
+  if (const auto callback = log_callback.load()) return callback(line);
+  std::fprintf(stderr, "%s\n", line);
+}
+
+// From the plugins' names alone, so that no driver is loaded.
+bool HasBackend(std::string_view kind) {
+  return std::ranges::count(Registry::Default()->Kinds(), kind) > 0;
+}
+
+}  // namespace
+
+void Log(LogLevel level, std::string_view message, int verbosity) {
+  const bool warns = level == LogLevel::kWarning;
+  if ((verbosity < 0 ? verbosity_setting.value.load() : verbosity) < (warns ? 1 : 2)) return;
+  // Clients tell a warning by this word.
+  Print(fmt::format("{}: {}", warns ? "WARNING" : "INFO", message).c_str());
+}
+
+Host MakeHost(int64_t threads) {
+  if (threads <= 0) threads = threads_setting.value;
+  return {.threads = static_cast<int>(std::clamp<int64_t>(threads, 0, kMostThreads)),
+          .log = [](LogLevel level, std::string_view message) { Log(level, message); }};
+}
+
+Host MakeHost(const Config& config) {
+  return MakeHost(config.Integer("nthread", INT32_MIN, INT32_MAX));
+}
+
+}  // namespace graft::xgboost
+
+using namespace graft;
+using namespace graft::xgboost;
+
+void XGBoostVersion(int* major, int* minor, int* patch) {
+  if (major != nullptr) *major = kVersion[0];
+  if (minor != nullptr) *minor = kVersion[1];
+  if (patch != nullptr) *patch = kVersion[2];
+}
+
+int XGBuildInfo(const char** out) {
+  return Call([&] {
+    GlobalResults().Give(
+        fmt::format(R"({{"GRAFT_VERSION":"{}","USE_CUDA":{},"USE_HIP":{},"DEBUG":false,)"
+                    R"("USE_DLOPEN_NCCL":false,"USE_FEDERATED":false,"USE_NCCL":false,)"
+                    R"("USE_OPENMP":false,"USE_RMM":false}})",
+                    GRAFT_VERSION, HasBackend("cuda"), HasBackend("hip")),
+        out);
+  });
+}
+
+int XGBRegisterLogCallback(void (*callback)(const char*)) {
+  log_callback = callback;
+  return 0;
+}
+
+int XGCommunicatorPrint(const char* message) {
+  return Call([&] { Print(&At(message, "message")); });
+}
+
+int XGBSetGlobalConfig(const char* config) {
+  return Call([&] {
+    const Config given(config);
+    std::map<Setting*, int64_t> changes;
+    for (const auto& [name, node] : given.root().Members()) {
+      const auto* found = std::ranges::find(kSettings, name, &Setting::name);
+      if (found == kSettings.end()) node.Reject("there is no such global setting");
+      Setting& setting = **found;
+      changes[&setting] = setting.is_flag() ? node.Flag() : node.Integer(setting.least, setting.most);
+    }
+    for (const auto& [setting, value] : changes) setting->value = value;
+  });
+}
+
+int XGBGetGlobalConfig(const char** out) {
+  return Call([&] {
+    Strings members;
+    for (const Setting* setting : kSettings) {
+      const int64_t value = setting->value;
+      members.push_back(fmt::format(
+          R"("{}":{})", setting->name,
+          setting->is_flag() ? fmt::to_string(value != 0) : fmt::to_string(value)));
+    }
+    GlobalResults().Give(fmt::format("{{{}}}", fmt::join(members, ",")), out);
+  });
+}
