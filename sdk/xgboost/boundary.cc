@@ -10,6 +10,13 @@ namespace {
 
 thread_local std::string last_error;
 
+void Show(const Results::Numbers& numbers, const bst_ulong** out_shape, bst_ulong* out_dimensions,
+          const float** out) {
+  At(out_shape, "out_shape") = numbers.shape.data();
+  At(out_dimensions, "out_dimensions") = numbers.shape.size();
+  At(out, "out") = numbers.values;
+}
+
 }  // namespace
 
 int NoteFailure(const char* message) noexcept {
@@ -85,9 +92,14 @@ Results::Numbers Results::Numbers::Of(std::vector<float> values, std::vector<bst
 void Results::Give(Numbers numbers, const bst_ulong** out_shape, bst_ulong* out_dimensions,
                    const float** out) {
   numbers_ = std::move(numbers);
-  At(out_shape, "out_shape") = numbers_.shape.data();
-  At(out_dimensions, "out_dimensions") = numbers_.shape.size();
-  At(out, "out") = numbers_.values;
+  Show(numbers_, out_shape, out_dimensions, out);
+}
+
+void Results::GiveScores(std::vector<float> scores, const bst_ulong** out_shape,
+                         bst_ulong* out_dimensions, const float** out) {
+  const bst_ulong count = scores.size();
+  scores_ = Numbers::Of(std::move(scores), {count});
+  Show(scores_, out_shape, out_dimensions, out);
 }
 
 Results& GlobalResults() {

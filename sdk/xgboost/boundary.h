@@ -1,5 +1,5 @@
-// What every call does on its way in and out: it checks pointers, reads JSON, keeps what it returns,
-// and turns an exception into a status.
+// What every call does on its way in and out: it checks pointers, reads JSON, keeps what it
+// returns, and turns an exception into a status.
 #pragma once
 
 #include <map>
@@ -81,12 +81,17 @@ class Results {
   void Give(Numbers numbers, const bst_ulong** out_shape, bst_ulong* out_dimensions,
             const float** out);
 
+  // A list, which leaves the last predictions as they are.
+  void GiveScores(std::vector<float> scores, const bst_ulong** out_shape, bst_ulong* out_dimensions,
+                  const float** out);
+
  private:
   std::string text_;
   std::string bytes_;
   Strings strings_;
   std::vector<const char*> pointers_;
   Numbers numbers_{};
+  Numbers scores_{};
 };
 
 // For the calls that take no handle.

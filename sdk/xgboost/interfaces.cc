@@ -37,18 +37,6 @@ const Integer& RequireInteger(Element element) {
   return *found;
 }
 
-template <class T>
-Array Owning(std::vector<T> by_column, int64_t rows, int64_t columns) {
-  const auto kept = std::make_shared<const std::vector<T>>(std::move(by_column));
-  return {.data = kept->data(),
-          .element = ElementOf<T>(),
-          .rows = rows,
-          .columns = columns,
-          .row_stride = sizeof(T),
-          .column_stride = rows * int64_t{sizeof(T)},
-          .owner = kept};
-}
-
 }  // namespace
 
 Array ArrayAt(const char* json, std::string_view what, std::string_view kind) {
@@ -104,15 +92,19 @@ std::vector<int64_t> IntegersOf(const Array& array) {
 Array Copied(const Array& array) {
   if (array.empty()) return {};
   if (array.columns == 1 && FindInteger(array.element) != nullptr) {
-    return Owning(IntegersOf(array), array.rows, 1);
+    return Owned(IntegersOf(array));
   }
-  return Owning(FloatsOf(array), array.rows, array.columns);
+  Array copy = Owned(FloatsOf(array), array.columns);
+  copy.row_stride = sizeof(float);
+  copy.column_stride = array.rows * copy.row_stride;
+  return copy;
 }
 
 std::string InterfaceOf(const Array& array) {
   const Integer* integer = FindInteger(array.element);
   const std::string type =
-      integer == nullptr ? "f4" : fmt::format("{}{}", integer->is_signed ? 'i' : 'u', integer->bytes);
+      integer == nullptr ? "f4"
+                         : fmt::format("{}{}", integer->is_signed ? 'i' : 'u', integer->bytes);
   const auto list = [&](int64_t down, int64_t across) {
     return array.columns == 1 ? fmt::format("[{}]", down) : fmt::format("[{},{}]", down, across);
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +20,18 @@ Array ArrayAt(const char* json, std::string_view what, std::string_view kind);
 // a driver is asked about those only if `gpu_in_use`.
 Array ArrayAnywhere(const char* json, std::string_view what, bool gpu_in_use);
 
-// A list of `rows` times as many numbers becomes a table, row by row. Any other array stays as it is.
+// A list of `rows` times as many numbers becomes a table, row by row. Any other array stays as it
+// is.
 Array AsRows(Array array, int64_t rows);
+
+// Row-major.
+template <class T>
+Array Owned(std::vector<T> values, int64_t columns = 1) {
+  const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
+  Array array = Array::Of(kept->data(), std::ssize(*kept) / columns, columns);
+  array.owner = kept;
+  return array;
+}
 
 // Copies in host memory, of a list of integers and of any array.
 std::vector<int64_t> IntegersOf(const Array& array);

@@ -6,18 +6,6 @@
 #include "library.h"
 
 namespace graft::xgboost {
-namespace {
-
-template <class T>
-Array Kept(std::vector<T> values, int64_t columns = 1) {
-  const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
-  Array array = Array::Of(kept->data(), std::ssize(*kept) / columns, columns);
-  array.owner = kept;
-  return array;
-}
-
-}  // namespace
-
 void Matrix::Set(const std::string& field, const Field& value) {
   const Array* array = std::get_if<Array>(&value);
   if (array != nullptr && field == "weight") {
@@ -58,15 +46,15 @@ const Array& Matrix::Get(const std::string& field) {
 Array Matrix::Read(const std::string& field) const {
   if (field == "group_ptr") {
     const std::vector<int64_t> boundaries = GroupBoundaries(data_);
-    return Kept(std::vector<unsigned>(boundaries.begin(), boundaries.end()));
+    return Owned(std::vector<unsigned>(boundaries.begin(), boundaries.end()));
   }
   if (field == "group" || field == "qid") Fail("{} cannot be read back: read group_ptr", field);
-  if (field == "weight" && !group_weights_.empty()) return Kept(FloatsOf(group_weights_));
-  if (field == "weight" && data_.Info().weights.empty()) return Kept(std::vector<float>());
+  if (field == "weight" && !group_weights_.empty()) return Owned(FloatsOf(group_weights_));
+  if (field == "weight" && data_.Info().weights.empty()) return Owned(std::vector<float>());
   std::vector<float> values = NumbersOf(data_, field);
   const bool table = field != "feature_weights" && !values.empty();
   const int64_t columns = table ? std::ssize(values) / rows() : 1;
-  return Kept(std::move(values), columns);
+  return Owned(std::move(values), columns);
 }
 
 Dataset Matrix::For(bool cpu) {

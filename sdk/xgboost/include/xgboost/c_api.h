@@ -3,9 +3,9 @@
  * A call returns 0, or else -1 and leaves a message for XGBGetLastError.
  *
  * `config` is a JSON object. An `array` is the JSON of NumPy's __array_interface__, or in the calls
- * for CUDA, of a __cuda_array_interface__. `columns` is a JSON list with an item for each: an array,
- * or for categories the pair [names, codes]. The names are an array of integers, or Arrow's strings
- * as {"offsets": array, "values": array}.
+ * for CUDA, of a __cuda_array_interface__. `columns` is a JSON list with an item for each: an
+ * array, or for categories the pair [names, codes]. The names are an array of integers, or Arrow's
+ * strings as {"offsets": array, "values": array}.
  *
  * What a call returns through a pointer belongs to the library. It lasts until the handle is freed,
  * or until the same thread asks that handle for another result of that type.
@@ -256,7 +256,7 @@ XGB_DLL int XGBoosterPredictFromCudaColumnar(BoosterHandle booster, const char* 
 
 /* ---- Saving and loading ---- */
 
-/* The model alone: as JSON if the name ends in .json, and else as UBJSON. */
+/* The model alone: as UBJSON if the name ends in .ubj, and else as JSON. */
 XGB_DLL int XGBoosterSaveModel(BoosterHandle booster, const char* path);
 XGB_DLL int XGBoosterLoadModel(BoosterHandle booster, const char* path);
 /* `config` holds format, "json" or "ubj". */
