@@ -18,6 +18,7 @@ unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
 
 add_subdirectory(support)
 add_subdirectory(arrays)
+add_subdirectory(capi)
 add_subdirectory(core)
 add_subdirectory(faults)
 add_subdirectory(host)
