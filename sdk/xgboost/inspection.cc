@@ -1,4 +1,6 @@
 // The calls that look into a booster: its attributes, its trees as text, and its columns' scores.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
