@@ -1,7 +1,8 @@
 #include "loading/loader.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
-#include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <cstdlib>
 #include <mutex>
@@ -17,9 +18,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Resolved while libgraft loads: the path that it was opened by may be relative.
-const fs::path kOwnPlugins =
-    fs::absolute(boost::dll::this_line_location()).parent_path() / "plugins";
+// The path that libgraft was opened by may go up out of a linked folder, so only the file system
+// can shorten it. Boost's this_line_location does so by the letters.
+fs::path OwnFolder() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&OwnFolder), &library);
+  return fs::weakly_canonical(fs::absolute(library.dli_fname).parent_path());
+}
+
+// Resolved while libgraft loads: that path may be relative.
+const fs::path kOwnPlugins = OwnFolder() / "plugins";
 
 std::vector<Component> Describe(const fs::path& path, std::string_view kind) {
   // Never freed: a plugin's threads and static objects may outlive any owner we could give it.
