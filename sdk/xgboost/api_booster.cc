@@ -27,7 +27,7 @@ std::string Unknown(const std::string& name, const std::string& value, Registry&
   return status.code == GRAFT_OK ? "" : status.message;
 }
 
-// One row with no features, whose labels every objective accepts.
+// One row with no features, whose labels and group every objective accepts.
 Dataset Sample(std::vector<Column> columns, int64_t targets) {
   static constexpr float kOne = 1;
   static constexpr std::array<int64_t, 2> kOffsets{};
@@ -36,8 +36,10 @@ Dataset Sample(std::vector<Column> columns, int64_t targets) {
   };
   if (columns.empty()) columns.emplace_back();
   const int64_t width = std::ssize(columns);
-  return Dataset::Csr(kOffsets, {}, {}, width, {.labels = ones(targets), .label_bounds = ones(2)},
-                      std::move(columns));
+  return Dataset::Csr(
+      kOffsets, {}, {}, width,
+      {.labels = ones(targets), .label_bounds = ones(2), .queries = {kOffsets.data(), 1}},
+      std::move(columns));
 }
 
 Strings NamesOf(const std::vector<Column>& columns) {

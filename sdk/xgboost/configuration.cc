@@ -25,6 +25,11 @@ constexpr std::string_view kBooster = "process_type,tree_method,updater";
 constexpr std::string_view kDropout = "normalize_type,one_drop,rate_drop,sample_type,skip_drop";
 constexpr std::string_view kForest = "num_parallel_tree";
 
+// XGBoost writes a flag as a digit.
+std::string Spelled(const std::string& value) {
+  return value == "true" ? "1" : value == "false" ? "0" : value;
+}
+
 // Hands out the parameters in force, and knows which have not been asked for.
 class InForce {
  public:
@@ -49,11 +54,9 @@ class InForce {
 
   Parameters all() const { return {values_.begin(), values_.end()}; }
 
-  // XGBoost writes a flag as a digit.
   std::string Take(const std::string& name) {
     taken_.insert(name);
-    const std::string& value = values_[name];
-    return value == "true" ? "1" : value == "false" ? "0" : value;
+    return Spelled(values_[name]);
   }
 
   Values TakeEach(std::string_view names) {
@@ -214,6 +217,11 @@ void LoadConfiguration(ApiBooster& booster, const json::Node& configuration) {
   const json::Document current(SaveConfiguration(booster));
   Values present = Flatten(current.root());
   Registry& registry = *booster.learner().host().registry;
+  for (const Component* component : registry.Components("cpu")) {
+    for (const auto& [name, initial] : Configure(*component, {}).parameters) {
+      present.emplace(name, Spelled(initial));
+    }
+  }
   for (const auto& [name, value] : wanted) {
     const bool known = Guard([&, &name = name] { MainName(name, registry); }).code == GRAFT_OK;
     if (known && !AreAlike(present[name], value)) booster.SetParameter(name, value);

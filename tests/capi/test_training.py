@@ -112,6 +112,11 @@ def test_a_booster_with_no_rounds_predicts_its_base_score():
     assert_allclose(booster.inplace_predict(X), 0.25, rtol=1e-6)
 
 
+@pytest.mark.parametrize("objective", ["rank:map", "reg:gamma", "survival:aft", "survival:cox"])
+def test_a_booster_has_a_configuration_before_it_has_data(objective):
+    assert config(xgb.Booster({"objective": objective}))["objective"]["name"] == objective
+
+
 def test_the_default_objective_is_squared_error_even_with_groups():
     booster = train(data=xgb.DMatrix(X, CLASSES, group=GROUPS))
     assert config(booster)["objective"]["name"] == "reg:squarederror"
