@@ -32,6 +32,9 @@ done
 [[ -d ${ROCM_PATH:-/opt/rocm} ]] || install_if_offered hipcc libamdhip64-dev librocprim-dev
 install_if_offered clang-19 libc++-19-dev libc++abi-19-dev
 python_environment "$root/tests/requirements.txt"
+# XGBoost 3.4 asks for Python 3.12, but runs on Debian 12's 3.11.
+"$root/build/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps \
+  --ignore-requires-python xgboost-cpu==3.4.1
 build "$preset" libgtest-dev libgmock-dev
 say "Testing"
 cd "$root"

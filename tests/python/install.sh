@@ -2,6 +2,8 @@
 # Installs graftboost into a fresh environment outside the checkout, and uses it there.
 #
 #   install.sh wheel|sdist|git [CMAKE_OPTION...]
+#
+# GRAFT_ADULT may name a folder with the Adult set's train.csv and test.csv, to train on those too.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export CMAKE_ARGS="${*:2}" PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_QUIET=1
@@ -32,6 +34,7 @@ cmake -G Ninja -S tilted -B built -DCMAKE_PREFIX_PATH="$prefix" -DGRAFT_CUDA=OFF
 cmake --build built
 pip install pandas
 python - <<'END'
+import os
 import subprocess
 
 import graftboost as gb
@@ -45,4 +48,10 @@ assert model.score(frame, frame.y) > 0.9
 model.save_model("model.json")
 served = subprocess.check_output(["graft", "predict", "data.csv", "--model", "model.json"])
 assert model.predict(frame).tolist() == pd.Series(served.split()[-60:]).astype("float32").tolist()
+
+if adult := os.environ.get("GRAFT_ADULT"):
+    train, test = (pd.read_csv(f"{adult}/{name}.csv") for name in ("train", "test"))
+    model = gb.GraftClassifier().fit(train.drop(columns="income"), train.income)
+    assert model.score(test, test.income) > 0.86
+    print("adult:", model.score(test, test.income))
 END
