@@ -205,16 +205,10 @@ void Learner::Boost(const Dataset& training, View<const float> gradients,
   BoosterFor(training, true).Boost(gradients, hessians);
 }
 
-std::vector<Score> Learner::Evaluate(const std::string& name, const Dataset& data, const Own& own) {
+std::vector<Score> Learner::Evaluate(const std::string& name, const Dataset& data) {
   const std::scoped_lock lock(mutex_);
-  if (run_) return run_->booster->Evaluate(name, data, own);
+  if (run_) return run_->booster->Evaluate(name, data);
   std::vector<Score> scores = ScorerFor()->Evaluate(data);
-  if (own.metric) {
-    const auto [values, width] =
-        Predict(data, own.objective ? Output::kMargin : Output::kPrediction);
-    std::ranges::move(own.metric(data, {values.data(), data.Info().rows, width}),
-                      back_inserter(scores));
-  }
   for (Score& score : scores) score.data = name;
   return scores;
 }

@@ -71,7 +71,7 @@ class Learner {
   void Boost(const Dataset& training, View<const float> gradients, View<const float> hessians);
   void Release();
 
-  std::vector<Score> Evaluate(const std::string& name, const Dataset& data, const Own& own = {});
+  std::vector<Score> Evaluate(const std::string& name, const Dataset& data);
 
   // Rows x width, row by row.
   struct Predictions {

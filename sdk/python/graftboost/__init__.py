@@ -15,8 +15,13 @@ from ._tree_plot import plot_tree
 
 if TYPE_CHECKING:
     from ._classifier import GraftClassifier
+    from ._classifier import GraftClassifier as XGBClassifier
+    from ._estimator import GraftModel
+    from ._estimator import GraftModel as XGBModel
     from ._ranker import GraftRanker
+    from ._ranker import GraftRanker as XGBRanker
     from ._regressor import GraftRegressor
+    from ._regressor import GraftRegressor as XGBRegressor
 
 __version__ = _native.version
 __all__ = [
@@ -26,9 +31,14 @@ __all__ = [
     "ExtMemQuantileDMatrix",
     "GraftClassifier",
     "GraftError",
+    "GraftModel",
     "GraftRanker",
     "GraftRegressor",
     "QuantileDMatrix",
+    "XGBClassifier",
+    "XGBModel",
+    "XGBRanker",
+    "XGBRegressor",
     "callback",
     "cv",
     "devices",
@@ -45,6 +55,7 @@ __all__ = [
 # These import scikit-learn, which takes a second, so they wait until they are wanted.
 _ESTIMATORS = {
     "GraftClassifier": "._classifier",
+    "GraftModel": "._estimator",
     "GraftRanker": "._ranker",
     "GraftRegressor": "._regressor",
 }
@@ -52,9 +63,10 @@ _ESTIMATORS = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _ESTIMATORS:
+        ours = name.replace("XGB", "Graft")
+        if ours not in _ESTIMATORS:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_ESTIMATORS[name], __name__), name)
+        return getattr(import_module(_ESTIMATORS[ours], __name__), ours)
 
 
 def __dir__() -> list[str]:

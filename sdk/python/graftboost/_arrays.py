@@ -96,16 +96,23 @@ def spelled(value: object) -> str:
     return value.decode() if isinstance(value, bytes) else str(value)
 
 
+def _without_objects(array: NDArray[Any]) -> NDArray[Any]:
+    if array.size > 0 and all(isinstance(value, int | np.integer) for value in array.flat):
+        return array.astype(np.int64 if array.min() < 0 else np.uint64)  # Floats would merge ids.
+    gaps = sys.modules["pandas"].isna(array) if "pandas" in sys.modules else array == None  # noqa: E711
+    has_words = any(isinstance(value, str) for value in array.flat)
+    return np.where(gaps, "" if has_words else np.nan, array).astype(
+        str if has_words else np.float64
+    )
+
+
 def describe_field(values: Any) -> _native.Array:
     """Labels, weights and the like. Strings become classes or query ids."""
     if device_of(values) or is_a(values, "torch", "Tensor"):
         return describe(values)
     array = np.asanyarray(values)
     if array.dtype.kind == "O":
-        gaps = sys.modules["pandas"].isna(array) if "pandas" in sys.modules else array == None  # noqa: E711
-        has_words = any(isinstance(value, str) for value in array.flat)
-        array = np.where(gaps, "" if has_words else np.nan, array)
-        array = array.astype(str if has_words else np.float64)
+        array = _without_objects(array)
     if array.dtype.kind not in "UST":
         return describe(array)
     words, codes = np.unique(array, return_inverse=True)

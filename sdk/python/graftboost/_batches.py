@@ -75,7 +75,8 @@ class _Source:
             return None
 
     def convert(self, item: Any) -> _native.Dataset:
-        if isinstance(item, tuple):
+        is_listed = isinstance(item, list) and item and np.ndim(item[0]) == 2  # as PyTorch loads
+        if isinstance(item, tuple) or is_listed:
             if len(item) not in (2, 3):
                 raise TypeError("a batch is X, (X, y), (X, y, weights) or a dict of arguments")
             item = dict(zip(("data", "label", "weight"), item, strict=False))

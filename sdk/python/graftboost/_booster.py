@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TextIO
 
 from . import _native, _prediction
 from ._calls import choice, on_a_file, relayed, warn
@@ -34,6 +34,7 @@ class Booster:
             if model_file._learner.has_model():
                 self._learner.load_copy(model_file._learner)
             self._learner.set(model_file._learner.parameters())
+            self.set_attr(**model_file.attributes())
         elif model_file is not None:
             self.load_model(model_file)
         self.set_param(params or {})
@@ -75,13 +76,24 @@ class Booster:
 
     @relayed
     def eval_set(
-        self, evals: Sequence[tuple[DMatrix, str]], iteration: int = 0, feval: Metric | None = None
+        self,
+        evals: Sequence[tuple[DMatrix, str]],
+        iteration: int = 0,
+        feval: Metric | None = None,
+        output_margin: bool = True,
     ) -> str:
-        """The scores as one line, as in "[0]\\ttest-rmse:0.5"."""
+        """The scores as one line, as in "[0]\\ttest-rmse:0.5".
+
+        `feval` is given margins, or without `output_margin`, predictions.
+        """
         line = f"[{iteration}]"
         for data, name in evals:
             dataset = require_matrix(data, "each of evals")._dataset
-            scores = _native.evaluate(self._learner, name, dataset, Functions(None, feval, [data]))
+            scores = _native.evaluate(self._learner, name, dataset)
+            if feval is not None:
+                values = self.predict(data, output_margin=output_margin, strict_shape=True)
+                own = Functions(None, feval, [data], self._learner).measure(dataset, values)
+                scores += [(name, metric, value, 0) for metric, value, _ in own]
             line += "".join(f"\t{name}-{metric}:{value}" for _, metric, value, _ in scores)
         return line
 
@@ -92,8 +104,8 @@ class Booster:
     def predict(
         self,
         data: Any,
-        *,
         output_margin: bool = False,
+        *,
         pred_leaf: bool = False,
         pred_contribs: bool = False,
         approx_contribs: bool = False,
@@ -254,6 +266,11 @@ class Booster:
     def feature_types(self) -> list[str]:
         return ["c" if is_one else "float" for is_one in self._learner.outline().categorical]
 
+    @property
+    def classes(self) -> list[str] | None:
+        """The name of each class that predictions count from 0, if the labels gave it one."""
+        return self._learner.outline().classes or None
+
     def _column_names(self) -> list[str]:
         return self.feature_names or [f"f{i}" for i in range(self.num_features())]
 
@@ -273,14 +290,21 @@ class Booster:
         return self._learner.dump(choice(_native.Dump, dump_format, "dump_format"), with_stats)
 
     def dump_model(
-        self, fout: str | os.PathLike[str], *, with_stats: bool = False, dump_format: str = "text"
+        self,
+        fout: str | os.PathLike[str] | TextIO,
+        *,
+        with_stats: bool = False,
+        dump_format: str = "text",
     ) -> None:
         trees = self.get_dump(with_stats=with_stats, dump_format=dump_format)
         if dump_format == "json":
             text = "[\n" + ",\n".join(trees) + "\n]"
         else:
             text = "".join(f"booster[{i}]:\n{tree}" for i, tree in enumerate(trees))
-        Path(fout).write_text(text, encoding="utf-8")
+        if isinstance(fout, str | os.PathLike):
+            Path(fout).write_text(text, encoding="utf-8")
+        else:
+            fout.write(text)
 
     def trees_to_dataframe(self) -> Any:
         """A pandas frame with a row for each node, and XGBoost's columns."""

@@ -27,13 +27,20 @@ def recall(booster: Booster) -> NDArray[Any]:
     return from_names(model.classes) if model.classes else np.arange(max(len(model.base_scores), 2))
 
 
-def forget(booster: Booster) -> None:
-    booster._learner.set_classes([])
-    booster.set_attr(**{_EXACT: None})
+def _values(classes: NDArray[Any]) -> list[Any]:
+    return [value.decode() if isinstance(value, bytes) else value for value in classes.tolist()]
+
+
+def set_aside(booster: Booster, classes: NDArray[Any]) -> None:
+    """For training, in which the core sees only numbers from 0. A checkpoint still recalls them."""
+    if booster._learner.has_model():
+        booster._learner.set_classes([])
+    booster.set_attr(**{_EXACT: json.dumps(_values(classes))})
 
 
 def remember(booster: Booster, classes: NDArray[Any]) -> None:
-    values = [value.decode() if isinstance(value, bytes) else value for value in classes.tolist()]
+    values = _values(classes)
+    booster.set_attr(**{_EXACT: None})
     if len(values) > 1 and values != list(range(len(values))):
         booster._learner.set_classes([spelled(value) for value in values])
     if recall(booster).tolist() != values or classes.dtype.kind == "b":

@@ -24,6 +24,8 @@ def _labels(y: Any, matrix: DMatrix) -> NDArray[Any]:
         names = matrix._dataset.classes
         y = np.array(names)[matrix.get_label().astype(int)] if names else matrix.get_label()
     labels = on_host(y.toarray() if hasattr(y, "toarray") else y)
+    if labels.dtype.kind == "O" and not any(isinstance(one, str) for one in labels.flat):
+        labels = np.array(labels.tolist())
     if labels.ndim != 2 or labels.shape[1] == 1:
         labels = column_or_1d(labels, warn=True)
     assert_all_finite(labels, input_name="y")
@@ -63,12 +65,11 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         self._require_labels(X, y)
         dtrain = self._matrix(X, weight=sample_weight, base_margin=base_margin)
         labels = _labels(y, dtrain)
-        classes = np.unique(labels) if labels.ndim == 1 else np.arange(2)
-        start = None
-        if xgb_model is not None:
-            start = Booster(model_file=model_of(xgb_model))
-            classes = _classes.recall(start) if labels.ndim == 1 else classes
-            _classes.forget(start)
+        classes = self._classes_of(labels)
+        start = Booster(model_file=None if xgb_model is None else model_of(xgb_model))
+        if labels.ndim == 1:
+            classes = classes if xgb_model is None else _classes.recall(start)
+            _classes.set_aside(start, classes)
         dtrain.set_label(_classes.encode(labels, classes))
 
         evals = []
@@ -82,7 +83,7 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         if len(classes) > 2 and objective.startswith("binary:"):
             objective = "multi:softprob"
         changes: dict[str, Any] = {"objective": objective}
-        if (len(classes) > 2 or objective.startswith("multi:")) and "num_class" not in self._more:
+        if len(classes) > 2 or objective.startswith("multi:"):
             changes["num_class"] = max(len(classes), 2)
         booster = self._fit(dtrain, evals, verbose, start, feature_weights, **changes)
         if labels.ndim == 1:
@@ -92,12 +93,25 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
             self.classes_ = classes
         return self
 
+    def _classes_of(self, labels: NDArray[Any]) -> NDArray[Any]:
+        """Labels that count from 0 may lack some of `num_class`."""
+        if labels.ndim > 1:
+            return np.arange(2)
+        classes = np.unique(labels)
+        count = int(self._more.get("num_class") or 0)
+        if count <= 1 or count == len(classes):
+            return classes
+        if classes.dtype.kind in "iuf" and np.isin(classes, np.arange(count)).all():
+            return np.arange(count, dtype=classes.dtype)
+        raise ValueError(f"num_class={count}, but y has {len(classes)} classes")
+
     def _adopt(self, booster: Booster) -> None:
         super()._adopt(booster)
         model = booster._learner.outline()
         self.classes_ = _classes.recall(booster)
         self._has_an_output_a_class = model.has_an_output_a_class
         self._is_multilabel = len(model.base_scores) > 1 and not model.has_an_output_a_class
+        self._fits_labels = model.objective.startswith("reg:")
         self._gives_probabilities = not (model.gives_class or model.gives_margin)
 
     @property
@@ -107,6 +121,8 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
     def _probabilities(self, X: Any, *arguments: Any) -> Any:
         """One for each output of the model."""
         self.get_booster()
+        if self._fits_labels:
+            return self._predict(X, Output.prediction, *arguments).clip(0, 1)
         if self._gives_probabilities:
             return self._predict(X, Output.prediction, *arguments)
         margins = self._predict(X, Output.margin, *arguments)

@@ -1,5 +1,6 @@
 """What the scikit-learn estimators share."""
 
+import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
@@ -31,6 +32,7 @@ _OWN = {
     "importance_type",
     "missing",
     "n_estimators",
+    "use_label_encoder",  # XGBoost once required it
     "validation_fraction",
 }
 
@@ -57,6 +59,9 @@ def _checked(X: Any, least_rows: int) -> Any:
 
 def per_set(eval_set: Sequence[Any] | None, **lists: Sequence[Any] | None) -> list[dict[str, Any]]:
     """For each of `eval_set`, DMatrix's arguments."""
+    for one in eval_set or ():
+        if not brings_labels(one) and not (isinstance(one, tuple | list) and len(one) == 2):
+            raise TypeError("eval_set must be a list of pairs, as in [(X, y)]")
     sets = [
         {"data": one} if brings_labels(one) else dict(zip(("data", "label"), one, strict=True))
         for one in eval_set or ()
@@ -134,17 +139,33 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
         **more: Any,
     ) -> None:
         given = dict(locals())
-        for name in self._get_param_names():
+        for name in _ARGUMENTS:
             setattr(self, name, given[name])
         self._more = more
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        """A subclass that passes on **kwargs has these arguments besides its own."""
+        own = inspect.signature(cls.__init__).parameters.values()
+        passes_on = any(argument.kind is argument.VAR_KEYWORD for argument in own)
+        return sorted({*super()._get_param_names(), *(_ARGUMENTS if passes_on else ())})
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return dict(super().get_params(deep)) | self._more
 
+    def get_xgb_params(self) -> dict[str, Any]:
+        """Those that are for `train`."""
+        given = {name: getattr(self, name) for name in _ARGUMENTS} | self._more
+        return {name: value for name, value in given.items() if name not in _OWN}
+
+    def get_num_boosting_rounds(self) -> int:
+        return 100 if self.n_estimators is None else self.n_estimators
+
     def set_params(self, **params: Any) -> Self:
         """On a fitted estimator, `device` and `n_jobs` hold for its predictions at once."""
-        named = self._get_param_names()
-        super().set_params(**{name: params[name] for name in params if name in named})
+        named = {*self._get_param_names(), *_ARGUMENTS}
+        for name in named & params.keys():
+            setattr(self, name, params[name])
         self._more = self._more | {name: params[name] for name in params if name not in named}
         if self.__sklearn_is_fitted__():
             self._booster.set_param({name: params.get(name) for name in ("device", "n_jobs")})
@@ -192,7 +213,7 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
         dtrain.set_info(
             feature_weights=self.feature_weights if feature_weights is None else feature_weights
         )
-        params = {name: value for name, value in self.get_params(False).items() if name not in _OWN}
+        params = self.get_xgb_params()
         loss = params.pop("objective") if callable(params["objective"]) else None
         metrics = params["eval_metric"]
         metrics = [metrics] if isinstance(metrics, str) or callable(metrics) else metrics or []
@@ -202,7 +223,7 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
         booster = train(
             params | changes,
             dtrain,
-            100 if self.n_estimators is None else self.n_estimators,
+            self.get_num_boosting_rounds(),
             [(data, f"validation_{i}") for i, data in enumerate(evals)],
             obj=as_objective(loss) if loss else None,
             early_stopping_rounds=self.early_stopping_rounds,
@@ -242,7 +263,8 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
                 f"X has {matrix.num_col()} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input"
             )
-        rounds = iteration_range or (0, 0)
+        # XGBoost keeps the rounds after the best, and its estimators leave them out.
+        rounds = iteration_range or (0, int(booster.attr("best_iteration") or -1) + 1)
         return booster._predict(matrix, X, output, rounds, validate_features, strict=False)
 
     def predict(
@@ -285,3 +307,15 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
         """Shares that add up to 1, by `importance_type`: by default, gain."""
         scores = np.array(self.get_booster()._importance(self.importance_type or "gain"))
         return np.asarray(scores / (scores.sum() or 1), np.float32)
+
+    @property
+    def intercept_(self) -> NDArray[np.float32]:
+        """The base score of each output."""
+        return np.array(self.get_booster()._learner.outline().base_scores, np.float32)
+
+
+_ARGUMENTS = [
+    name
+    for name, argument in inspect.signature(GraftModel.__init__).parameters.items()
+    if argument.kind is argument.KEYWORD_ONLY
+]

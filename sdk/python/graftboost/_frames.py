@@ -1,11 +1,11 @@
-"""The columns of a pandas frame, as they are."""
+"""The columns of a frame, as they are. Those of Polars and Arrow need no describing."""
 
 from typing import Any
 
 import numpy as np
 
 from . import _native
-from ._arrays import describe, describe_words
+from ._arrays import describe, describe_words, is_a
 
 _NUMBERS = {
     "boolean",
@@ -66,3 +66,14 @@ def describe_frame(frame: Any) -> tuple[list[_native.Array], list[str]]:
     for name, column in zip(names, columns, strict=True):
         column.name = name
     return columns, names
+
+
+def without_column(data: Any, name: str) -> tuple[Any, Any]:
+    """The rest, and the column; or None for it, if `data` is no frame or has no such column."""
+    if is_a(data, "pandas", "DataFrame") and name in data.columns:
+        return data.drop(columns=name), data[name]
+    if is_a(data, "polars", "DataFrame") and name in data.columns:
+        return data.drop(name), data[name]
+    if is_a(data, "pyarrow", "Table", "RecordBatch") and name in data.column_names:
+        return data.drop_columns(name), data[name]
+    return data, None

@@ -6,7 +6,7 @@ argument `sample_weight`. For any other, they are applied here.
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,19 +14,27 @@ import numpy as np
 from . import _native
 from ._arrays import on_host
 from ._calls import warn
-from ._matrix import DMatrix, Floats
+from ._matrix import DMatrix, Floats, weights_read
 
 Objective: TypeAlias = Callable[[Floats, DMatrix], tuple[Any, Any]]
 Metric: TypeAlias = Callable[[Floats, DMatrix], tuple[str, Any] | Sequence[tuple[str, Any]]]
 
-_HIGHER_IS_BETTER = ("auc", "aucpr", "map", "ndcg", "pre")
+
+def _is_higher_better(metric: str) -> bool:
+    """XGBoost's guess from a name, and scikit-learn's convention."""
+    is_xgboosts = metric != "mape" and metric.startswith(("auc", "map", "ndcg", "pre"))
+    return is_xgboosts or metric.endswith("_score")
 
 
 def _call(function: Callable[..., Any], values: Floats, data: DMatrix) -> tuple[Any, Floats | None]:
     """Its result, and the weights that are still to be applied."""
-    reads = data._weight_reads
-    result = function(values[:, 0] if values.shape[1] == 1 else values, data)
-    is_due = data._dataset.weighted and data._weight_reads == reads
+    read: list[DMatrix] = []
+    token = weights_read.set(read)
+    try:
+        result = function(values[:, 0] if values.shape[1] == 1 else values, data)
+    finally:
+        weights_read.reset(token)
+    is_due = data._dataset.weighted and data not in read
     return result, data._dataset.numbers("weight") if is_due else None
 
 
@@ -42,11 +50,23 @@ def _shaped(name: str, given: Any, shape: tuple[int, ...]) -> Floats:
 class Functions:
     objective: Objective | None = None
     metric: Metric | None = None
-    known: Sequence[DMatrix] = ()  # so that a function is given the user's own objects
+    known: Sequence[DMatrix] = ()  # the user's own objects, for the functions; training data first
+    learner: _native.Learner | None = None  # whose classes a metric's labels are to count
+    measured: set[str] = field(default_factory=set)  # the names that the metric has given
 
     def _matrix(self, dataset: _native.Dataset) -> DMatrix:
         found = (matrix for matrix in self.known if matrix._dataset.is_same(dataset))
         return next(found, None) or DMatrix._of(dataset)
+
+    def _in_the_models_classes(self, data: DMatrix) -> DMatrix:
+        """A set that lacks a class counts the others differently."""
+        if self.learner is None or data.classes is None:
+            return data
+        classes = self.learner.outline().classes
+        if not set(data.classes) <= set(classes) or data.classes == classes:
+            return data
+        places = np.array([classes.index(name) for name in data.classes])
+        return DMatrix(data, places[data.get_label().astype(int)])
 
     def differentiate(self, dataset: _native.Dataset, margins: Floats) -> tuple[Floats, Floats]:
         assert self.objective is not None
@@ -57,11 +77,17 @@ class Functions:
         hessians = _shaped("Hessians", result[1], margins.shape)
         if weights is None:
             return gradients, hessians
+        if any(matrix._weights_are_out for matrix in self.known[:1]):
+            warn(
+                "the objective does not read the weights, so its results are multiplied by them: "
+                "if it applies them already, have it call get_weight()"
+            )
         return gradients * weights[:, None], hessians * weights[:, None]
 
     def measure(self, dataset: _native.Dataset, values: Floats) -> list[tuple[str, float, bool]]:
         assert self.metric is not None
-        result, weights = _call(self.metric, values, self._matrix(dataset))
+        data = self._in_the_models_classes(self._matrix(dataset))
+        result, weights = _call(self.metric, values, data)
         if not isinstance(result, tuple | list):
             raise TypeError("the metric must return a name and a value, or a list of such pairs")
         scores = []
@@ -76,8 +102,8 @@ class Functions:
                     f"the metric {name} ignores the weights: have it read them, or return a value "
                     "for each row"
                 )
-            higher = name.endswith("_score") or name.partition("@")[0] in _HIGHER_IS_BETTER
-            scores.append((name, value.item(), higher))
+            scores.append((name, value.item(), _is_higher_better(name)))
+            self.measured.add(name)
         return scores
 
 
@@ -94,10 +120,11 @@ def as_objective(loss: Callable[..., tuple[Any, Any]]) -> Objective:
 
 def as_metric(scores: Sequence[Callable[..., Any]]) -> Metric:
     """From scikit-learn's form, score(y_true, y_pred)."""
+    names: list[str] = []
+    for score in scores:
+        name = getattr(getattr(score, "func", score), "__name__", type(score).__name__)
+        names.append(f"{len(names) + 1}:{name}" if name in names else name)
     return lambda values, data: [
-        (
-            getattr(getattr(score, "func", score), "__name__", type(score).__name__),
-            score(data.get_label(), values, **_weights_for(score, data)),
-        )
-        for score in scores
+        (name, score(data.get_label(), values, **_weights_for(score, data)))
+        for name, score in zip(names, scores, strict=True)
     ]

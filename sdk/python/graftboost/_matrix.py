@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Sequence
+from contextvars import ContextVar
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,9 +14,12 @@ from ._arrays import on_host
 from ._batches import DataIter, are_batches, joined
 from ._calls import on_a_file, relayed
 from ._features import features, with_fields
-from ._parameters import spelled
+from ._parameters import spelled, thread_count
 
 Floats = NDArray[np.float32]
+
+# While an objective or a metric runs: the matrices whose weights it has read.
+weights_read: ContextVar["list[DMatrix] | None"] = ContextVar("weights_read", default=None)
 
 
 class DMatrix:
@@ -29,7 +33,7 @@ class DMatrix:
 
     _dataset: _native.Dataset
     _device = ""  # of the features, if that is a GPU
-    _weight_reads = 0
+    _weights_are_out = False  # whether they were read by other than an objective or a metric
 
     @relayed
     def __init__(
@@ -65,7 +69,7 @@ class DMatrix:
             "label_upper_bound": label_upper_bound,
             "feature_weights": feature_weights,
         }
-        threads = max(nthread or 0, 0)
+        threads = thread_count(nthread or 0)
         if cache is None and isinstance(data, DataIter):
             cache = data.cache_prefix
         paging = _native.Paging(os.fspath(cache or ""), int(memory_limit or 0))
@@ -130,7 +134,10 @@ class DMatrix:
     def get_float_info(self, field: str) -> Floats:
         """A copy, with a line for each row if it has several columns. Empty if it is not set."""
         if field == "weight":
-            self._weight_reads += 1
+            if (read := weights_read.get()) is None:
+                self._weights_are_out = True
+            else:
+                read.append(self)
             if not self._dataset.weighted:
                 return np.empty(0, np.float32)
         values = self._dataset.numbers(field)
@@ -138,8 +145,17 @@ class DMatrix:
         return values.reshape(self.num_row(), -1) if several else values
 
     def get_label(self) -> Floats:
-        """Labels that were strings come as their places in sorted order."""
+        """Labels that were strings come as their places in `classes`."""
         return self.get_float_info("label")
+
+    @property
+    def classes(self) -> list[str] | None:
+        return self._dataset.classes or None
+
+    def get_uint_info(self, field: str) -> NDArray[np.uint32]:
+        if field != "group_ptr":
+            raise ValueError(f"field={field!r}: it must be group_ptr")
+        return self._dataset.group_boundaries().astype(np.uint32)
 
     def get_weight(self) -> Floats:
         return self.get_float_info("weight")
@@ -170,7 +186,7 @@ class DMatrix:
     @relayed
     def slice(self, rindex: Any, allow_groups: bool = True) -> "DMatrix":
         """These rows, in this order. Of grouped data, they must be whole groups."""
-        return DMatrix._of(self._dataset.take(row_numbers(rindex), self._device))
+        return DMatrix._of(self._dataset.take(row_numbers(rindex, self.num_row()), self._device))
 
     @relayed
     def save_binary(self, fname: str | os.PathLike[str], silent: bool = True) -> None:
@@ -215,10 +231,12 @@ class ExtMemQuantileDMatrix(QuantileDMatrix):
         super().__init__(data, **arguments)
 
 
-def row_numbers(rows: Any) -> NDArray[np.int64]:
-    """From numbers, or from a mask."""
+def row_numbers(rows: Any, count: int) -> NDArray[np.int64]:
+    """From numbers, or from a mask of `count` rows."""
     array = on_host(rows)
     if array.dtype.kind == "b":
+        if array.shape != (count,):
+            raise ValueError(f"the mask has the shape {array.shape}, but the data {count} rows")
         array = np.flatnonzero(array)
     if array.size > 0 and array.dtype.kind not in "iu":
         raise TypeError(f"rows are given as integers, not as {array.dtype}")

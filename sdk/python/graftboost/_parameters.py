@@ -1,6 +1,7 @@
 """Python's values as the core's text."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -17,7 +18,16 @@ def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def thread_count(jobs: int) -> int:
+    """As in scikit-learn, -1 is every core and -2 all but one. The core's word for all is 0."""
+    return max(jobs, 0) if jobs >= -1 else max(len(os.sched_getaffinity(0)) + 1 + jobs, 1)
+
+
 def _spell(name: str, value: Any) -> str:
+    if name in ("n_jobs", "nthread") and isinstance(value, int):
+        value = thread_count(value)
+    if name in ("n_estimators", "num_boost_round"):
+        raise ValueError(f"{name} is no parameter: give it to train or cv as num_boost_round")
     if isinstance(value, np.random.RandomState):
         value = value.randint(2**31)
     elif isinstance(value, np.random.Generator):

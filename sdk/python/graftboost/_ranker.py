@@ -5,33 +5,31 @@ from functools import partialmethod
 from typing import TYPE_CHECKING, Any, Self
 
 from . import _native
-from ._arrays import is_a
 from ._booster import Booster, ModelSource
 from ._calls import relayed
 from ._estimator import GraftModel, per_set
-from ._functions import Functions
+from ._frames import without_column
 from ._matrix import DMatrix
 
 
 class GraftRanker(GraftModel):
     """Orders the rows of each query. GraftModel describes the arguments.
 
-    The queries are given as `qid`, as the sizes `group`, or as a pandas frame's column "qid".
+    The queries are given as `qid`, as the sizes `group`, or as a frame's column "qid".
     """
 
     if not TYPE_CHECKING:
         __init__ = partialmethod(GraftModel.__init__, objective="rank:ndcg")
 
     def _matrix(self, data: Any, least_rows: int = 1, **fields: Any) -> DMatrix:
-        if is_a(data, "pandas", "DataFrame") and "qid" in data.columns:
-            if fields.get("qid") is None and fields.get("group") is None:
-                fields["qid"] = data["qid"]
-            data = data.drop(columns="qid")
+        data, queries = without_column(data, "qid")
+        if queries is not None and fields.get("qid") is None and fields.get("group") is None:
+            fields["qid"] = queries
         return super()._matrix(data, least_rows, **fields)
 
     def _grouped(self, **fields: Any) -> DMatrix:
         matrix = self._matrix(**fields)
-        if len(matrix.get_group()) == 0:
+        if len(matrix._dataset.queries()) == 0:
             raise ValueError('ranking needs the queries: give qid or group, or a column "qid"')
         return matrix
 
@@ -73,4 +71,4 @@ class GraftRanker(GraftModel):
     def score(self, X: Any, y: Any, qid: Any = None) -> float:
         """The last of the metrics that are given by name: by default, the objective's own."""
         dataset = self._grouped(data=X, label=y, qid=qid)._dataset
-        return _native.evaluate(self.get_booster()._learner, "", dataset, Functions())[-1][2]
+        return _native.evaluate(self.get_booster()._learner, "", dataset)[-1][2]

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from . import _native
-from ._calls import relay_messages
+from ._calls import relay_messages, warn
 from ._functions import Functions
 from ._parameters import Parameters, spelled
 from .callback import EarlyStopping, EvalsLog, EvaluationMonitor, ProgressBar, TrainingCallback
@@ -40,6 +40,7 @@ class Run:
         self._callbacks = list(callbacks or ())
         self._log = log
         self._epoch = 0
+        self._datasets = [matrix._dataset for matrix in functions.known]
         for callback in self._callbacks:
             if not isinstance(callback, TrainingCallback):
                 raise TypeError(f"{callback!r} is not a graftboost.callback.TrainingCallback")
@@ -70,11 +71,27 @@ class Run:
                 self._model = replaced
         return self._model
 
+    def doubt_the_direction(self, rounds_kept: int) -> None:
+        """A score that is watched the wrong way round is best at the start."""
+        if self.stopping.maximize is not None or not rounds_kept == 1 < self._epoch:
+            return
+        for metrics in list(self._log.values())[-1:]:
+            watched = self.stopping.metric_name or list(metrics)[-1]
+            if watched in self.functions.measured:
+                warn(
+                    f"{watched} was best in the first round: say whether higher is better, with "
+                    "maximize or EarlyStopping(maximize=...)"
+                )
+
     def before_round(self) -> tuple[bool, list[tuple[str, str]]]:
         """Whether to stop, and the parameters to change."""
         stops = [
             one.before_iteration(self._model, self._epoch, self._log) for one in self._callbacks
         ]
+        if [matrix._dataset for matrix in self.functions.known] != self._datasets:
+            raise ValueError(
+                "a DMatrix was changed during training: for that, call Booster.update in a loop"
+            )
         changes: list[tuple[str, str]] = []
         if isinstance(self._model, Folds):
             changes, self._model.changes = list(dict(self._model.changes).items()), []

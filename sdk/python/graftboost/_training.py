@@ -51,7 +51,7 @@ def train(
     run = Run(
         booster,
         num_boost_round,
-        Functions(obj, custom_metric, known),
+        Functions(obj, custom_metric, known, learner),
         callbacks,
         EarlyStopping(early_stopping_rounds or 0, maximize=maximize),
         EvaluationMonitor(period=int(verbose_eval or 0)),
@@ -66,18 +66,24 @@ def train(
             parameters = Booster(lent)._with(parameters)
         dataset, held_out = _native.hold_out(dataset, parameters, validation_fraction)
         sets = [("held-out", held_out)]
+    earlier = booster.num_boosted_rounds()
     with run.started():
         _native.train(learner, dataset, sets, run)
+    run.doubt_the_direction(booster.num_boosted_rounds() - earlier)
     trained: Booster = run.finish()
     return trained
 
 
 def _given_folds(folds: Any, data: DMatrix) -> list[tuple["_native.Rows", "_native.Rows"]]:
     if hasattr(folds, "split"):
-        sizes = data.get_group()
-        groups = np.repeat(np.arange(len(sizes)), sizes) if len(sizes) > 1 else None
+        queries = data._dataset.queries()
+        groups = queries if len(queries) > 0 else None
         folds = folds.split(np.empty((data.num_row(), 0)), data.get_label(), groups)
-    return [(np.sort(row_numbers(kept)), np.sort(row_numbers(held))) for kept, held in folds]
+
+    def rising(rows: Any) -> "_native.Rows":
+        return np.sort(row_numbers(rows, data.num_row()))
+
+    return [(rising(kept), rising(held)) for kept, held in folds]
 
 
 @relayed
@@ -85,8 +91,8 @@ def cv(
     params: Parameters,
     dtrain: DMatrix,
     num_boost_round: int = 10,
-    *,
     nfold: int = 3,
+    *,
     stratified: bool | None = None,
     folds: Any = None,
     metrics: str | Sequence[str] = (),
@@ -96,7 +102,7 @@ def cv(
     as_pandas: bool = True,
     verbose_eval: bool | int | None = None,
     show_stdv: bool = True,
-    seed: int = 0,
+    seed: int | None = 0,
     callbacks: Sequence[TrainingCallback] | None = None,
     shuffle: bool = True,
     custom_metric: Metric | None = None,
@@ -104,8 +110,9 @@ def cv(
     """Cross-validates, from one binning. Returns each round's "test-rmse-mean" and the like.
 
     The result is a pandas frame if `as_pandas` and pandas is installed, and else a dict of lists.
-    By default a classifier's folds are stratified, and a query's rows stay together. `folds` is a
-    splitter of scikit-learn's, or a list of training and test rows.
+    A query's rows stay together. By default a classifier's folds are stratified; without `shuffle`,
+    they are runs of rows. `folds` is a splitter of scikit-learn's, or a list of training and test
+    rows.
     """
     template = Booster(params)
     dataset = template._train_on(dtrain)
@@ -114,11 +121,11 @@ def cv(
         from sklearn import model_selection as splitters
 
         kind = splitters.StratifiedKFold if stratified else splitters.KFold
-        folds = (splitters.GroupKFold if len(dtrain.get_group()) > 1 else kind)(nfold)
+        folds = (splitters.GroupKFold if len(dataset.queries()) > 0 else kind)(nfold)
     run = Run(
         Folds(),
         num_boost_round,
-        Functions(obj, custom_metric),
+        Functions(obj, custom_metric, [dtrain]),
         callbacks,
         EarlyStopping(early_stopping_rounds or 0, maximize=maximize),
         EvaluationMonitor(period=int(verbose_eval or 0), show_stdv=show_stdv),
@@ -127,11 +134,12 @@ def cv(
     if run.stopping.data_name == fold_name("valid"):
         run.stopping = dataclasses.replace(run.stopping, data_name="valid")
     if folds is None:
-        splits = _native.make_folds(dataset, parameters, nfold, stratified, seed)
+        splits = _native.make_folds(dataset, parameters, nfold, stratified, seed or 0)
     else:
         splits = _given_folds(folds, dtrain)
     with run.started():
         history = _native.cross_validate(dataset, splits, parameters, run)
+    run.doubt_the_direction(len(history))
     run.finish()
 
     table: dict[str, list[float]] = {}

@@ -128,6 +128,13 @@ void BindContents(nb::class_<Dataset>& dataset) {
                          const std::string& field) { return ToNumpy(NumbersOf(data, field)); })
       .def("strings",
            [](const Dataset& data, const std::string& field) { return StringsOf(data, field); })
+      .def("queries",
+           [](const Dataset& data) {
+             const auto ids = data.Info().queries;
+             std::vector<int64_t> copy(ids.empty() ? 0 : ids.rows());
+             for (int64_t row = 0; int64_t& id : copy) id = ids(row++);
+             return ToNumpy(std::move(copy));
+           })
       .def("group_boundaries", [](const Dataset& data) { return ToNumpy(GroupBoundaries(data)); })
       .def("features", [](const Dataset& data) {
         return ToNumpy(Released([&] { return Features(data); }),

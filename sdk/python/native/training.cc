@@ -138,10 +138,8 @@ void BindTraining(nb::module_& module) {
     const Own own = OwnOf(functions);
     Released([&] { learner.Boost(data, own); });
   });
-  module.def("evaluate", [](Learner& learner, const std::string& name, const Dataset& data,
-                            nb::handle functions) {
-    const Own own = OwnOf(functions);
-    return ToPython(Released([&] { return learner.Evaluate(name, data, own); }));
+  module.def("evaluate", [](Learner& learner, const std::string& name, const Dataset& data) {
+    return ToPython(Released([&] { return learner.Evaluate(name, data); }));
   });
   module.def("cross_validate", Validate);
   module.def("make_folds", Deal, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
