@@ -35,7 +35,7 @@ python_environment "$root/tests/requirements.txt"
 # XGBoost 3.4 asks for Python 3.12, but runs on Debian 12's 3.11.
 "$root/build/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps \
   --ignore-requires-python xgboost-cpu==3.4.1
-build "$preset" libgtest-dev libgmock-dev
+build "$preset" libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin:mpirun iproute2:ip
 say "Testing"
 cd "$root"
 ctest --preset "$preset" --parallel "$(nproc)" "${ctest_options[@]}"

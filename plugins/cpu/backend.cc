@@ -43,6 +43,7 @@ class CpuBackend final : public tree::BinnedBackend {
 
   void Start(const tree::TreePlan& plan, tree::GrowingNode& root) override {
     gradients_ = plan.gradients;
+    paths_ = plan.paths;
     context_.Timed("partition", [&] { partition_.Reset(gradients_[0].sample); });
     if (!root.open) return;
     finder_.StartTree(plan);
@@ -58,7 +59,10 @@ class CpuBackend final : public tree::BinnedBackend {
     const std::vector<int64_t> pass = reader().NextPass();
     for (const int64_t index : pass) {
       const tree::CellPage page = reader().Read(index);
-      context_.Timed("partition", [&] { router_.Divide(nodes, parents, page, partition_); });
+      context_.Timed("partition", [&] {
+        paths_ != nullptr ? Follow(*paths_, nodes, parents, index, partition_)
+                          : router_.Divide(nodes, parents, page, partition_);
+      });
       if (index == pass.front()) finder_.Begin(std::ssize(nodes), Pair(nodes, parents, index));
       context_.Timed("histograms", [&] { finder_.Add(nodes, page); });
     }
@@ -94,15 +98,21 @@ class CpuBackend final : public tree::BinnedBackend {
   // The child to sum is the one with fewer rows in the first page read. Either gives the same sums.
   std::vector<Siblings> Pair(Nodes& nodes, std::span<const int32_t> parents, int64_t page) const {
     std::vector<Siblings> batch;
+    std::vector<int64_t> surplus;
     for (const int32_t parent : parents) {
       const int32_t left = nodes[parent].left;
       if (!nodes[left].open && !nodes[left + 1].open) continue;
-      if (partition_.CountSampled(left, page) < partition_.CountSampled(left + 1, page)) {
-        std::swap(nodes[left].histogram, nodes[left + 1].histogram);
-        batch.push_back({parent, left, left + 1});
-      } else {
-        batch.push_back({parent, left + 1, left});
+      batch.push_back({parent, left + 1, left});
+      surplus.push_back(partition_.CountSampled(left, page) -
+                        partition_.CountSampled(left + 1, page));
+    }
+    for (auto siblings = batch.begin();
+         const int child : tree::SmallerChildren(context_, surplus)) {
+      if (child == 0) {
+        std::swap(siblings->built, siblings->other);
+        std::swap(nodes[siblings->built].histogram, nodes[siblings->other].histogram);
       }
+      ++siblings;
     }
     return batch;
   }
@@ -112,6 +122,7 @@ class CpuBackend final : public tree::BinnedBackend {
   Router router_;
   SplitFinder finder_;
   std::span<const tree::Gradients> gradients_;
+  const tree::RowPaths* paths_ = nullptr;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "cpu/predict_vectors.h"
 #include "cpu/predict_walk.h"
 #include "tree/explain/explain.h"
+#include "tree/ranks/predict_by_columns.h"
 
 namespace graft::cpu {
 namespace {
@@ -33,7 +34,9 @@ void CpuPredictor::Load(const Forest& forest) {
 
 void CpuPredictor::Predict(const Prediction& prediction) const {
   forest_.CheckShapes(prediction);
-  if (GainsByBytes(forest_, prediction.page) && !bytes_.Get(forest_).trees.empty()) {
+  if (!prediction.places.empty()) {
+    tree::PredictByColumns(context_, forest_, forest_.View(), prediction);
+  } else if (GainsByBytes(forest_, prediction.page) && !bytes_.Get(forest_).trees.empty()) {
     PredictByBytes(context_, forest_, bytes_.Get(forest_), prediction);
   } else {
     PredictByWalking(context_, forest_, prediction);

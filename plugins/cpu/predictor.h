@@ -12,6 +12,8 @@ namespace graft::cpu {
 
 class CpuPredictor : public Predictor {
  public:
+  static constexpr int32_t kSplits = GRAFT_BY_COLUMNS;
+
   explicit CpuPredictor(Context context) : context_(context) {}
 
   void Load(const Forest& forest) override;

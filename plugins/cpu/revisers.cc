@@ -78,7 +78,7 @@ std::vector<Tree> RefreshUpdater::Update(const Round& round) {
     throw Error("refresh cannot keep to monotone_constraints, here or in XGBoost");
   }
   const std::vector<tree::Gradients> gradients =
-      rounder_.Round(round.gradients, round.hessians, {}, options_);
+      rounder_.Round(round.gradients, round.hessians, {}, round.gradients.rows(), options_);
   std::vector<Tree> trees(round.old_trees.begin(), round.old_trees.end());
   for (Tree& tree : trees) {
     const std::vector<float> leaves = FindLeaves(round, tree);

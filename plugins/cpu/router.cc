@@ -145,4 +145,14 @@ void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
                    });
 }
 
+void Follow(const tree::RowPaths& paths, const tree::Nodes& nodes, std::span<const int32_t> parents,
+            int64_t page, RowPartition& partition) {
+  std::vector<Division> divisions;
+  divisions.reserve(parents.size());
+  for (const int32_t parent : parents) divisions.push_back({parent, nodes[parent].left});
+  partition.Divide(page, divisions, [&](int64_t, const StripRows& rows, int, const auto& divide) {
+    divide([paths, base = rows.base](uint16_t offset) { return paths.WentLeft(base + offset); });
+  });
+}
+
 }  // namespace graft::cpu

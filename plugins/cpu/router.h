@@ -40,4 +40,8 @@ class Router {
   std::vector<std::array<bool, kStripRows>> differs_;
 };
 
+// Divides a page's rows as another has routed them.
+void Follow(const tree::RowPaths& paths, const tree::Nodes& nodes, std::span<const int32_t> parents,
+            int64_t page, RowPartition& partition);
+
 }  // namespace graft::cpu

@@ -24,6 +24,7 @@ SplitFinder::SplitFinder(Context context, const tree::Bins& bins, const RowParti
     : context_(context),
       bins_(bins),
       partition_(partition),
+      exchange_(context, bins),
       workers_(context.threads(), {Accumulator(bins), {}, {}}),
       tree_columns_(bins.groups.size()) {}
 
@@ -31,6 +32,7 @@ void SplitFinder::StartTree(const tree::TreePlan& plan) {
   gradients_ = plan.gradients;
   rules_ = plan.rules;
   live_columns_.clear();
+  if (context_.shares_rows()) exchange_.StartTree(plan);
   for (size_t at = 0; at < bins_.groups.size(); ++at) {
     const tree::Group& group = bins_.groups[at];
     tree_columns_[at].clear();
@@ -49,8 +51,8 @@ void SplitFinder::Begin(int64_t nodes, std::vector<Siblings> batch) {
   auto part = parts_.begin();
   for (const Siblings& siblings : batch_) {
     for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) {
-      const bool inherits =
-          siblings.parent >= 0 && bins_.First(bins_.groups[at]).storage == Storage::kSparse;
+      const bool inherits = !context_.shares_rows() && siblings.parent >= 0 &&
+                            bins_.First(bins_.groups[at]).storage == Storage::kSparse;
       part->siblings = siblings;
       part->columns = {bins_.groups[at],
                        inherits ? live_columns_[siblings.parent] : tree_columns_[at]};
@@ -73,7 +75,20 @@ void SplitFinder::Add(std::span<GrowingNode> nodes, const tree::CellPage& page) 
   });
 }
 
+void SplitFinder::ExchangeAndSearch(std::span<GrowingNode> nodes) {
+  std::vector<Sums*> built;
+  built.reserve(batch_.size());
+  for (const Siblings& siblings : batch_) built.push_back(nodes[siblings.built].histogram);
+  context_.Timed("exchange", [&] { exchange_.Sum(built); });
+  context_.Timed("search", [&] {
+    context_.ParallelFor(std::ssize(parts_), [&](int64_t part, int worker) {
+      Search(nodes, parts_[part], workers_[worker]);
+    });
+  });
+}
+
 void SplitFinder::End(std::span<GrowingNode> nodes) {
+  if (context_.shares_rows()) ExchangeAndSearch(nodes);
   for (const Part& part : parts_) {
     nodes[part.siblings.built].split.KeepBetter(part.best[0]);
     if (part.siblings.other >= 0) nodes[part.siblings.other].split.KeepBetter(part.best[1]);
@@ -117,7 +132,7 @@ void SplitFinder::AddPiece(std::span<GrowingNode> nodes, const tree::CellPage& p
     part.planes_begun = std::max(part.planes_begun, target + 1);
     last = target + 1 == rules_.targets && ++part.pieces_done == part.pieces;
   }
-  if (last && pages_left_ == 0) Search(nodes, part, worker);
+  if (last && pages_left_ == 0 && !context_.shares_rows()) Search(nodes, part, worker);
 }
 
 void SplitFinder::Search(std::span<GrowingNode> nodes, Part& part, Worker& worker) {

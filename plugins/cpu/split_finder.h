@@ -1,7 +1,8 @@
 // Builds and searches the histograms of a batch of nodes, in one parallel loop a page.
 //
 // A task sums a piece of one node's rows for one group of columns. Whichever task adds the last
-// piece goes on to subtract and to search that group, while its bins are still in the cache.
+// piece goes on to subtract and to search that group, while its bins are still in the cache. Where
+// other ranks hold rows too, that waits until theirs are added.
 #pragma once
 
 #include <array>
@@ -12,6 +13,7 @@
 
 #include "cpu/accumulator.h"
 #include "tree/backend.h"
+#include "tree/ranks/histogram_exchange.h"
 
 namespace graft::cpu {
 
@@ -55,6 +57,7 @@ class SplitFinder {
   void Plan(int64_t page);
   void AddPiece(std::span<tree::GrowingNode> nodes, const tree::CellPage& page, Part& part,
                 int64_t piece, Worker& worker);
+  void ExchangeAndSearch(std::span<tree::GrowingNode> nodes);
   void Search(std::span<tree::GrowingNode> nodes, Part& part, Worker& worker);
   bool CanSplit(const tree::GrowingNode& node, const tree::BinnedColumn& sparse) const;
   template <bool kPlain>
@@ -65,6 +68,7 @@ class SplitFinder {
   Context context_;
   const tree::Bins& bins_;
   const RowPartition& partition_;
+  tree::HistogramExchange exchange_;
   std::vector<Worker> workers_;
   std::span<const tree::Gradients> gradients_;
   tree::SearchRules rules_;

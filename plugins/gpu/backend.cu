@@ -8,6 +8,7 @@
 #include "gpu/partition.h"
 #include "gpu/search.h"
 #include "tree/binned_backend.h"
+#include "tree/ranks/histogram_exchange.h"
 
 namespace graft::gpu {
 namespace {
@@ -40,7 +41,7 @@ struct Batch {
 class GpuBackend final : public tree::BinnedBackend {
  public:
   GpuBackend(Context context, const tree::Bins& bins)
-      : BinnedBackend(context, bins, 128 << 20),
+      : BinnedBackend(context, bins, kLargeBatchBytes),
         context_(context),
         order_(context, 2 * bins.rows),
         jobs_(context),
@@ -49,6 +50,7 @@ class GpuBackend final : public tree::BinnedBackend {
         tree_features_(context),
         partitioner_(context),
         builder_(context, bins),
+        exchange_(context, bins),
         searcher_(context, bins),
         leaves_(context, bins, reader()) {}
 
@@ -57,6 +59,7 @@ class GpuBackend final : public tree::BinnedBackend {
     if (!root.open) return;
     const tree::Gradients& gradients = plan.gradients[0];
     tree_features_.Upload(plan.features);
+    if (context_.shares_rows()) exchange_.StartTree(plan);
     Batch batch{reader().NextPass()};
     Job& job = batch.jobs.emplace_back();
     job.children[0] = batch.AddChild(root);
@@ -96,6 +99,7 @@ class GpuBackend final : public tree::BinnedBackend {
       job.rows = range.count;
     };
     const std::vector<Job> done = Run(batch, place, [&](Jobs jobs, const tree::CellPage& page) {
+      if (plan_->paths != nullptr) return partitioner_.Divide(jobs, *plan_->paths, page.first_row);
       partitioner_.Divide(jobs, page.cells, words_.data());
     });
 
@@ -116,7 +120,9 @@ class GpuBackend final : public tree::BinnedBackend {
   }
 
   std::vector<tree::Sums> SumLeaves(const Nodes& nodes, int32_t target) override {
-    return leaves_.SumLeaves(nodes, plan_->gradients[target], /*found=*/target > 0);
+    if (plan_->paths != nullptr && target == 0) leaves_.Adopt(plan_->paths->node_of_row);
+    const bool found = plan_->paths != nullptr || target > 0;
+    return leaves_.SumLeaves(nodes, plan_->gradients[target], found);
   }
 
   void Advance(const Nodes&, std::span<const float> values, float* margins) override {
@@ -141,7 +147,7 @@ class GpuBackend final : public tree::BinnedBackend {
     job.children[0] = batch.AddChild(nodes[parent.left]);
     job.children[1] = batch.AddChild(nodes[parent.left + 1]);
     job.left_bins = batch.AddSet(parent.left_bins);
-    job.column = bins().columns[parent.split.column];
+    if (plan_->paths == nullptr) job.column = bins().columns[parent.split.column];
     job.inherited = nodes[parent.left].histogram;
     job.spare = nodes[parent.left + 1].histogram;
   }
@@ -179,9 +185,12 @@ class GpuBackend final : public tree::BinnedBackend {
     for (size_t turn = 0; turn < pages.size(); ++turn) {
       const tree::CellPage page = reader().Read(batch.pass[turn]);
       context_.Timed("partition", [&] { divide(pages[turn], page); });
+      if (turn == 0 && context_.shares_rows())
+        AgreeOnChildren(std::span(all).first(pages[0].count));
       context_.Timed("histograms",
                      [&] { builder_.Add(pages[turn], page, plan_->gradients, features); });
     }
+    if (context_.shares_rows()) context_.Timed("exchange", [&] { AddOtherRanks(batch); });
     context_.Timed("search", [&] {
       searcher_.Search({pages[0], targets_.data(), words_.data(), features, plan_->rules});
     });
@@ -189,6 +198,24 @@ class GpuBackend final : public tree::BinnedBackend {
     for (int32_t at = 0; at < pages[0].count; ++at)
       all[at].left_rows = searcher_.Found(at, 0).left_rows;
     return all;
+  }
+
+  // `jobs` are the host's copies of the first page's, which has just been divided.
+  void AgreeOnChildren(std::span<Job> jobs) {
+    if (jobs[0].inherited == nullptr) return;
+    context_.Copy(jobs.data(), jobs_.data(), std::ssize(jobs));
+    context_.Wait();
+    std::vector<int64_t> surplus;
+    for (const Job& job : jobs) surplus.push_back(2 * int64_t{job.left_rows} - job.rows);
+    auto job = jobs.begin();
+    for (const int child : tree::SmallerChildren(context_, surplus)) job++->agreed = child;
+    context_.Copy(jobs_.data(), jobs.data(), std::ssize(jobs));
+  }
+
+  void AddOtherRanks(const Batch& batch) {
+    std::vector<tree::Sums*> built;
+    for (const Job& job : batch.jobs) built.push_back(job.spare);
+    exchange_.Sum(built);
   }
 
   void TakeFinding(int32_t job, int child, GrowingNode& node) const {
@@ -208,6 +235,7 @@ class GpuBackend final : public tree::BinnedBackend {
   Buffer<uint32_t> tree_features_;
   Partitioner partitioner_;
   HistogramBuilder builder_;
+  tree::HistogramExchange exchange_;
   Searcher searcher_;
   LeafFinder leaves_;
   const tree::TreePlan* plan_ = nullptr;

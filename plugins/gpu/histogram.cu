@@ -228,11 +228,12 @@ HistogramBuilder::HistogramBuilder(Context context, const tree::Bins& bins)
 }
 
 // The host does not yet know how many rows the built child has, only that on the first page it is
-// at most half.
+// at most half, unless other ranks have a say.
 int32_t HistogramBuilder::Plan(std::span<Job> jobs,
                                std::span<const tree::Gradients> gradients) const {
-  const auto most_rows = [](const Job& job) -> int64_t {
-    return job.inherited == nullptr ? job.left_rows : job.rows / (job.leader == nullptr ? 2 : 1);
+  const auto most_rows = [&](const Job& job) -> int64_t {
+    if (job.inherited == nullptr) return job.left_rows;
+    return job.leader == nullptr && !context_.shares_rows() ? job.rows / 2 : job.rows;
   };
   int64_t work = 0;
   for (const Job& job : jobs) work += most_rows(job) * groups_.size() * std::ssize(gradients);

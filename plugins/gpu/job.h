@@ -39,10 +39,12 @@ struct Job {
   BlockRange partition_blocks;
   BlockRange histogram_blocks;
   const Job* leader = nullptr;  // on a later page, the same parent's job on the first
+  int32_t agreed = -1;          // where other ranks hold rows too: the child that all of them build
 
   // The child whose rows are summed into the spare histogram. The other gets the parent's.
   GRAFT_HD int built() const {
     const Job& first = leader != nullptr ? *leader : *this;
+    if (first.agreed >= 0) return first.agreed;
     return inherited == nullptr || first.left_rows < first.rows - first.left_rows ? 0 : 1;
   }
   GRAFT_HD tree::Sums* Histogram(int child) const { return child == built() ? spare : inherited; }

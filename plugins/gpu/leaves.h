@@ -23,7 +23,9 @@ class LeafFinder {
  public:
   LeafFinder(Context context, const tree::Bins& bins, tree::CellReader& reader);
 
-  // As Backend's. `found` says that the last call was for the same nodes.
+  // Takes each row's leaf from one that knows it.
+  void Adopt(const int32_t* leaves) { context_.Copy(leaf_of_row_.data(), leaves, bins_.rows); }
+  // As Backend's. `found` says that the leaves are those of the last call, or are adopted.
   std::vector<tree::Sums> SumLeaves(const tree::Nodes& nodes, const tree::Gradients& gradients,
                                     bool found);
   void Advance(std::span<const float> values, float* margins);

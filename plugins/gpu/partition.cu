@@ -18,6 +18,15 @@ struct BySplit {
   }
 };
 
+struct ByPaths {
+  tree::RowPaths paths;
+  int64_t first_row;
+
+  __device__ bool operator()(const Job&, uint32_t row) const {
+    return paths.WentLeft(first_row + row);
+  }
+};
+
 struct BySample {
   tree::Subset sample;
   uint32_t first_row;
@@ -149,6 +158,10 @@ void Partitioner::Run(Jobs jobs, Rule goes_left) {
 
 void Partitioner::Divide(Jobs jobs, tree::Cells cells, const uint32_t* left_bins) {
   Run(jobs, BySplit{cells, left_bins});
+}
+
+void Partitioner::Divide(Jobs jobs, tree::RowPaths paths, int64_t first_row) {
+  Run(jobs, ByPaths{paths, first_row});
 }
 
 void Partitioner::Divide(Jobs jobs, tree::Subset sample, int64_t first_row) {

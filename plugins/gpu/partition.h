@@ -5,7 +5,7 @@
 #include <span>
 
 #include "gpu/job.h"
-#include "tree/random.h"
+#include "tree/backend.h"
 
 namespace graft::gpu {
 
@@ -18,6 +18,7 @@ class Partitioner {
 
   // By each job's column and set of left bins.
   void Divide(Jobs jobs, tree::Cells cells, const uint32_t* left_bins);
+  void Divide(Jobs jobs, tree::RowPaths paths, int64_t first_row);
   // The sample goes left.
   void Divide(Jobs jobs, tree::Subset sample, int64_t first_row);
 

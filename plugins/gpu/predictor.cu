@@ -6,6 +6,7 @@
 #include "gpu/predict_lanes.h"
 #include "gpu/predictor.h"
 #include "tree/explain/explain.h"
+#include "tree/ranks/predict_by_columns.h"
 #include "vendor.h"
 
 namespace graft::gpu {
@@ -98,6 +99,8 @@ void GpuPredictor::Load(const Forest& forest) {
 
 void GpuPredictor::Predict(const Prediction& prediction) const {
   forest_.CheckShapes(prediction);
+  if (!prediction.places.empty())
+    return tree::PredictByColumns(context_, forest_, view_, prediction);
   const PredictionTask task{view_, PageView(prediction.page), prediction.margins,
                             prediction.accumulate,
                             prediction.apply_link ? forest_.link : Link::kIdentity};

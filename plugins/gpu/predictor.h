@@ -15,6 +15,8 @@ namespace graft::gpu {
 
 class GpuPredictor : public Predictor {
  public:
+  static constexpr int32_t kSplits = GRAFT_BY_COLUMNS;
+
   explicit GpuPredictor(Context context) : context_(context), memory_(context) {}
 
   void Load(const Forest& forest) override;

@@ -16,6 +16,7 @@ class AsymmetricLoss final : public Metric {
  public:
   using Options = Levels;
   static constexpr bool kHigherIsBetter = false;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   AsymmetricLoss(Context context, const Levels& levels)
       : context_(context), alphas_(levels.Checked()), predictions_(context) {}

@@ -71,6 +71,7 @@ struct Run {
 class Auc final : public Metric {
  public:
   static constexpr bool kHigherIsBetter = true;
+  static constexpr int32_t kSplits = GRAFT_BY_QUERIES;
 
   explicit Auc(Context context)
       : context_(context), predictions_(context), keys_(context), spare_(context) {}

@@ -25,6 +25,7 @@ GRAFT_HD inline double Arc(const Selected& from, const Selected& to) {
 class AucPr final : public Metric {
  public:
   static constexpr bool kHigherIsBetter = true;
+  static constexpr int32_t kSplits = GRAFT_BY_QUERIES;
 
   explicit AucPr(Context context)
       : context_(context), predictions_(context), curve_(context), arcs_(context) {}

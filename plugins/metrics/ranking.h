@@ -29,6 +29,7 @@ class RankingMetric final : public Metric {
   using Options = Score;
   static constexpr bool kHigherIsBetter = true;
   static constexpr int32_t kSuffixes = GRAFT_SUFFIX_NUMBER | GRAFT_SUFFIX_MINUS;
+  static constexpr int32_t kSplits = GRAFT_BY_QUERIES;
 
   RankingMetric(Context context, const Score& score, const Suffix& suffix)
       : context_(context),

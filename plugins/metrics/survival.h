@@ -48,6 +48,7 @@ class AftLoss final : public Metric {
  public:
   using Options = objectives::LifetimeOptions;
   static constexpr bool kHigherIsBetter = false;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   AftLoss(Context context, const Options& options)
       : context_(context), lifetime_(options.Model()) {}
@@ -70,6 +71,7 @@ class AftLoss final : public Metric {
 class IntervalAccuracy final : public Metric {
  public:
   static constexpr bool kHigherIsBetter = true;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   explicit IntervalAccuracy(Context context) : context_(context) {}
 

@@ -12,6 +12,7 @@ namespace graft::objectives {
 class AbsoluteError final : public Objective {
  public:
   static constexpr ObjectiveTraits kTraits{.default_metric = "mae", .surrogate_hessian = true};
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   explicit AbsoluteError(Context context) : context_(context) {}
 

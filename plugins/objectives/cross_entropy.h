@@ -22,6 +22,7 @@ class CrossEntropy final : public Objective {
                                            .default_metric = "mlogloss",
                                            .surrogate_hessian = true,
                                            .has_loss = true};
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   explicit CrossEntropy(Context context) : context_(context) {}
 

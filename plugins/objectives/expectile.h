@@ -23,6 +23,7 @@ class Expectile final : public Objective {
   // The Hessian leaves out the link's own curvature, which may be negative.
   static constexpr ObjectiveTraits kTraits{
       .link = Link::kGaps, .default_metric = "expectile", .surrogate_hessian = true};
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   Expectile(Context context, const Options& levels)
       : context_(context), alphas_(context, levels.Checked()) {}

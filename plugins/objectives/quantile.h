@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "error_scale.h"
-#include "graft/sdk/order.h"
 #include "graft/sdk/row_objective.h"
+#include "label_ranks.h"
 #include "levels.h"
 
 namespace graft::objectives {
@@ -29,45 +29,13 @@ GRAFT_HD inline Derivatives PinballBound(float error, float alpha, float scale) 
   return {scale / 2 * (tanh + 1 - 2 * alpha), Max(ratio, kLeastRatio) * (1 / (2 * kWidth))};
 }
 
-inline float FetchLabel(Context context, const Rows& rows, OrderView order, int64_t place) {
-  const uint64_t key = Fetch(context, order.keys + place);
-  return Fetch(context, &View<const float>(rows.labels)(OrderView{&key}[0]));
-}
-
-// The least label that has this share of the weight at or below it.
-inline void WeightedQuantiles(Context context, const Rows& rows, OrderView falling,
-                              std::span<const float> alphas, std::span<float> out) {
-  const int64_t count = RowCount(rows);
-  const Weights weights(rows);
-  const Buffer<Total> storage(context, count);
-  Total* up_to = storage.data();
-  Scan<Total>(
-      context, count,
-      [=] GRAFT_HD(int64_t rank) { return Total{weights(falling[count - 1 - rank])}; },
-      StoreIn<Total>{up_to});
-  const double total = Fetch(context, up_to + count - 1).value;
-  for (size_t k = 0; k < alphas.size(); ++k) {
-    const double share = total * alphas[k];
-    const int64_t rank =
-        FindFirst(context, count, [=] GRAFT_HD(int64_t at) { return up_to[at].value >= share; });
-    out[k] = FetchLabel(context, rows, falling, count - 1 - rank);
-  }
-}
-
-// Interpolated, with the i-th least of n labels at i / (n + 1).
-inline void PlainQuantiles(Context context, const Rows& rows, OrderView falling,
-                           std::span<const float> alphas, std::span<float> out) {
-  const int64_t count = RowCount(rows);
-  const auto label = [&](int64_t rank) -> double {
-    return FetchLabel(context, rows, falling, count - Min(Max<int64_t>(rank, 1), count));
-  };
-  for (size_t k = 0; k < alphas.size(); ++k) {
-    const double position = alphas[k] * static_cast<double>(count + 1);
-    const auto rank = static_cast<int64_t>(position);
-    const double below = label(rank);
-    out[k] =
-        static_cast<float>(below + (position - std::floor(position)) * (label(rank + 1) - below));
-  }
+// With the i-th least of n labels at i / (n + 1).
+inline float InterpolatedQuantile(const LabelRanks& labels, double count, float alpha) {
+  const auto label = [&](double rank) -> double { return labels.Reaching(Min(rank, count)); };
+  const double position = alpha * (count + 1);
+  const double rank = std::floor(position);
+  const double below = label(rank);
+  return static_cast<float>(below + (position - rank) * (label(rank + 1) - below));
 }
 
 class Quantile final : public Objective {
@@ -75,20 +43,20 @@ class Quantile final : public Objective {
   using Options = QuantileLevels;
   static constexpr ObjectiveTraits kTraits{
       .link = Link::kSorted, .default_metric = "quantile", .surrogate_hessian = true};
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   Quantile(Context context, const Options& levels) : context_(context), alphas_(levels.Checked()) {}
 
   ObjectiveShape Describe() override { return {.outputs = static_cast<int32_t>(alphas_.size())}; }
 
   void Start(const Rows& rows, std::span<float> scores) override {
-    const float* labels = SingleLabels(rows, std::ssize(alphas_));
+    SingleLabels(rows, std::ssize(alphas_));
     total_weight_ = TotalWeight(context_, rows);
-    Order order(context_);
-    const OrderView falling = order.Rank(Groups::Whole(context_, RowCount(rows)), labels);
-    if (View<const float>(rows.weights).empty()) {
-      PlainQuantiles(context_, rows, falling, alphas_, scores);
-    } else {
-      WeightedQuantiles(context_, rows, falling, alphas_, scores);
+    const LabelRanks labels(context_, rows, total_weight_);
+    const bool weighted = !View<const float>(rows.weights).empty();
+    for (size_t k = 0; k < alphas_.size(); ++k) {
+      scores[k] = weighted ? labels.AtShare(alphas_[k])
+                           : InterpolatedQuantile(labels, total_weight_, alphas_[k]);
     }
   }
 

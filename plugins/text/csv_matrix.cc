@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "csv_checks.h"
+#include "csv_shares.h"
 #include "csv_uses.h"
+#include "graft/ranks.h"
 
 namespace graft::text {
 
@@ -18,6 +20,8 @@ CsvMatrix::Source::Source(Context context, const TextFile& file, const Options& 
       parsed(pieces.slots()) {
   GuessStrings(layout, notation, fields);
   layout.sample = std::vector<Record>();
+  if (context.shares_columns()) KeepOwnFeatures(context, fields);
+  layout.body = OwnRecords(context, pieces, layout.body, WalkOfCsv(layout.dialect, fields));
 }
 
 CsvMatrix::CsvMatrix(const Context& context, const Options& options, const MatrixRequest& request)
@@ -57,7 +61,8 @@ void CsvMatrix::Read(const Options& options, const MatrixRequest& request) {
 
   for (bool again = true; again;) {
     Scan(IsForModel(request));
-    CheckFields();
+    if (context_.shares_rows()) AddOtherRanks(context_, source.fields);
+    CheckFields(ShareOfRows(context_, info_.rows).total);
     again = false;
     for (Field& field : source.fields) {
       if (!field.strings && field.tally.words > 0) again = field.strings = true;
@@ -65,6 +70,7 @@ void CsvMatrix::Read(const Options& options, const MatrixRequest& request) {
   }
   Describe();
 
+  bare_rows_ = ShareOfRows(context_, bare_rows_).total;
   if (bare_rows_ == 0 || options.empty_rows != "auto") return;
   const auto rows = fmt::format("{}: {} row(s) of separators alone", file_->name(), bare_rows_);
   if (source.layout.dialect.keeps_bare_rows) {
@@ -84,7 +90,7 @@ void CsvMatrix::Scan(bool others_ignored) {
     Absorb(slots);
     Append(slots, std::span<Cells>(blocks_).subspan(info_.streamed ? kFeatures + 1 : kFeatures));
     // A column of identifiers must not fill the memory first.
-    if (std::ranges::any_of(source.fields, HasTooManyWords)) CheckFields();
+    if (std::ranges::any_of(source.fields, HasTooManyWords)) CheckFields(info_.rows);
     return HeldBytes();
   });
 }
@@ -157,12 +163,12 @@ void CsvMatrix::Append(std::span<const int64_t> slots, std::span<Cells> blocks) 
   });
 }
 
-void CsvMatrix::CheckFields() const {
+void CsvMatrix::CheckFields(int64_t rows) const {
   const Source& source = *source_;
   const Field* faulty = nullptr;
   Cell earliest;
   for (const Field& field : source.fields) {
-    const std::optional<Cell> stray = FindStray(source.notation, field, info_.rows);
+    const std::optional<Cell> stray = FindStray(source.notation, field, rows);
     if (!stray || (faulty != nullptr && earliest.offset < stray->offset)) continue;
     faulty = &field;
     earliest = *stray;
@@ -189,7 +195,10 @@ void CsvMatrix::Describe() {
       info_.columns.push_back({field.name, field.strings, std::move(words)});
     } else if (IsLabel(field.role)) {
       info_.classes = std::move(words);
+    } else if (field.role == Role::kQuery) {
+      RequireWholeQueries(context_, field.words, file_->name());
     }
+    if (context_.shares_rows() && context_.rank() > 0) continue;  // Rank 0 has the same doubts.
     if (const auto doubt = DoubtCategories(field)) context_.Warn(file_->name() + ": " + *doubt);
   }
   Rank(blocks_[kFeatures]);

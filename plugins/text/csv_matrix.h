@@ -23,6 +23,7 @@ namespace graft::text {
 class CsvMatrix : public DMatrix {
  public:
   using Options = CsvOptions;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS | GRAFT_BY_COLUMNS;
 
   CsvMatrix(const Context& context, const Options& options, const MatrixRequest& request);
 
@@ -59,7 +60,7 @@ class CsvMatrix : public DMatrix {
   Pieces::Parse Parser();
   void Absorb(std::span<const int64_t> slots);
   void Append(std::span<const int64_t> slots, std::span<Cells> blocks);
-  void CheckFields() const;
+  void CheckFields(int64_t rows) const;
   void Describe();
   void Rank(const Cells& cells) const;
 

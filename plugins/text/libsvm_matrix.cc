@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "roles.h"
+#include "shares.h"
 
 namespace graft::text {
 namespace {
@@ -46,6 +47,7 @@ LibsvmMatrix::LibsvmMatrix(const Context& context, const Options& options,
     const LibsvmSummary summary = Scan();
     MemoryShares(request.paging).RequireColumns(summary.columns);
     info_.columns.resize(summary.columns);
+    if (context.shares_columns()) TakeOwnColumns();
     if (summary.labels_may_be_indices && !labels_.empty()) {
       context.Warn(source.file.name() +
                    ": every line is read as starting with label:weight (if those are index:value "
@@ -76,27 +78,45 @@ Page LibsvmMatrix::ReadPage(int64_t index) {
 LibsvmSummary LibsvmMatrix::Scan() {
   LibsvmSummary summary;
   Dictionary ids;  // Their codes are in the order of their first rows.
-  source_->pieces.Scan(source_->file.text(), Parser(), [&](std::span<const int64_t> slots) {
+  const Extent body = OwnRecords(context_, source_->pieces, source_->file.text(), WalkLibsvm);
+  source_->pieces.Scan(body, Parser(), [&](std::span<const int64_t> slots) {
     for (const int64_t slot : slots) {
       const LibsvmRows& piece = source_->parsed[slot];
-      summary.Add(piece.summary);
+      summary.Merge(piece.summary);
       labels_.insert(labels_.end(), piece.labels.begin(), piece.labels.end());
       weights_.insert(weights_.end(), piece.weights.begin(), piece.weights.end());
       const std::vector<int32_t> codes = ids.Merge(piece.ids);
       for (const int32_t code : piece.queries) queries_.push_back(codes[code]);
       info_.entries += std::ssize(piece.values);
     }
-    if (!info_.streamed) AppendEntries(slots);
+    if (!info_.streamed && !context_.shares_columns()) AppendEntries(slots);
     return ids.bytes() + Bytes(labels_) + Bytes(weights_) + Bytes(queries_);
   });
+  summary = OverAllRows(context_, summary);
   RequireAllOrNone(summary.weights, "weight after its label");
   RequireAllOrNone(summary.ids, "qid");
+  RequireWholeQueries(context_, ids, source_->file.name());
   return summary;
+}
+
+// Only the scan has told how many columns there are, so this is a second pass.
+void LibsvmMatrix::TakeOwnColumns() {
+  info_.columns.resize(own_columns_.emplace(EvenShare(context_, std::ssize(info_.columns))).count);
+  info_.entries = 0;
+  for (int64_t wave = 0; wave < source_->pieces.waves(); ++wave) {
+    source_->pieces.Repeat(wave, Parser(), [&](std::span<const int64_t> slots) {
+      for (const int64_t slot : slots) info_.entries += std::ssize(source_->parsed[slot].values);
+      if (!info_.streamed) AppendEntries(slots);
+    });
+  }
 }
 
 Pieces::Parse LibsvmMatrix::Parser() {
   return [this](const Piece& piece, int64_t slot) {
-    return ParseLibsvm(piece, index_base_, source_->parsed[slot]);
+    LibsvmRows& rows = source_->parsed[slot];
+    const Pieces::Parsed parsed = ParseLibsvm(piece, index_base_, rows);
+    if (own_columns_) rows.KeepColumns(own_columns_->first, own_columns_->end());
+    return parsed;
   };
 }
 

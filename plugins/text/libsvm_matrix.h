@@ -9,6 +9,7 @@
 #include "dictionary.h"
 #include "graft/context.h"
 #include "graft/dmatrix.h"
+#include "graft/ranks.h"
 #include "growing_array.h"
 #include "libsvm_rows.h"
 #include "options.h"
@@ -20,6 +21,7 @@ namespace graft::text {
 class LibsvmMatrix : public DMatrix {
  public:
   using Options = LibsvmOptions;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS | GRAFT_BY_COLUMNS;
 
   LibsvmMatrix(const Context& context, const Options& options, const MatrixRequest& request);
 
@@ -38,11 +40,13 @@ class LibsvmMatrix : public DMatrix {
   };
 
   LibsvmSummary Scan();
+  void TakeOwnColumns();
   Pieces::Parse Parser();
   void AppendEntries(std::span<const int64_t> slots);
 
   Context context_;
   int32_t index_base_;
+  std::optional<Share> own_columns_;  // where other ranks take the rest
   std::optional<Source> source_;
   std::vector<float> labels_;
   std::vector<float> weights_;

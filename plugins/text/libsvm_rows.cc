@@ -20,6 +20,16 @@ struct Entry {
   float value;
 };
 
+// Empty at the end of the line, or at a comment.
+std::string_view TakeToken(const char*& at) {
+  while (IsSpace(*at)) ++at;
+  const char* start = at;
+  const char* stop = start;
+  while (*stop > '#' || !(IsSpace(*stop) || IsLineEnd(*stop) || *stop == '#')) ++stop;
+  at = stop;
+  return {start, stop};
+}
+
 class LineParser {
  public:
   LineParser(const Lines& lines, int32_t index_base, LibsvmRows& out)
@@ -28,18 +38,18 @@ class LineParser {
   // Returns the start of the next line.
   const char* Parse(const char* line) {
     at_ = line;
-    if (const std::string_view first = TakeToken(); !first.empty()) {
+    if (const std::string_view first = TakeToken(at_); !first.empty()) {
       offset_ = lines_.OffsetOf(line);
       const bool weighted = ParseLabel(first);
-      std::string_view token = TakeToken();
+      std::string_view token = TakeToken(at_);
       const bool has_id = token.starts_with(kQueryMark);
       out_.summary.ids.Note(has_id, offset_);
       if (has_id) {
         ParseQuery(token);
-        token = TakeToken();
+        token = TakeToken(at_);
       }
       entries_.clear();
-      for (; !token.empty(); token = TakeToken()) entries_.push_back(ParseEntry(token));
+      for (; !token.empty(); token = TakeToken(at_)) entries_.push_back(ParseEntry(token));
       AppendEntries();
 
       const bool below_rest = entries_.empty() || out_.labels.back() < FirstIndex();
@@ -51,16 +61,6 @@ class LineParser {
 
  private:
   float FirstIndex() const { return static_cast<float>(entries_[0].index + index_base_); }
-
-  // Empty at the end of the line, or at a comment.
-  std::string_view TakeToken() {
-    while (IsSpace(*at_)) ++at_;
-    const char* start = at_;
-    const char* stop = start;
-    while (*stop > '#' || !(IsSpace(*stop) || IsLineEnd(*stop) || *stop == '#')) ++stop;
-    at_ = stop;
-    return {start, stop};
-  }
 
   // Returns whether it has a weight.
   bool ParseLabel(std::string_view token) {
@@ -143,11 +143,36 @@ class LineParser {
 
 }  // namespace
 
-void LibsvmSummary::Add(const LibsvmSummary& later) {
+void LibsvmSummary::Merge(const LibsvmSummary& later) {
   columns = std::max(columns, later.columns);
   weights.Add(later.weights);
   ids.Add(later.ids);
   labels_may_be_indices &= later.labels_may_be_indices;
+}
+
+void LibsvmRows::KeepColumns(int64_t first, int64_t end) {
+  int64_t kept = 0;
+  for (int64_t entry = 0; int64_t& row_end : ends) {
+    for (; entry < row_end; ++entry) {
+      if (indices[entry] < first || indices[entry] >= end) continue;
+      indices[kept] = static_cast<int32_t>(indices[entry] - first);
+      values[kept++] = values[entry];
+    }
+    row_end = kept;
+  }
+  indices.resize(kept);
+  values.resize(kept);
+}
+
+Extent WalkLibsvm(const Piece& piece, const GoesOn& goes_on) {
+  const char* line = piece.start;
+  for (; line < piece.stop; line = piece.lines.NextLine(line)) {
+    const char* at = line;
+    if (TakeToken(at).empty()) continue;
+    const std::string_view second = TakeToken(at);
+    if (!goes_on(second.starts_with(kQueryMark) ? second : "")) break;
+  }
+  return {piece.lines.OffsetOf(piece.start), piece.lines.OffsetOf(line)};
 }
 
 Pieces::Parsed ParseLibsvm(const Piece& piece, int32_t index_base, LibsvmRows& out) {

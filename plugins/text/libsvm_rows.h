@@ -9,6 +9,7 @@
 
 #include "dictionary.h"
 #include "pieces.h"
+#include "shares.h"
 
 namespace graft::text {
 
@@ -34,7 +35,7 @@ struct LibsvmSummary {
   Presence ids = {};
   bool labels_may_be_indices = true;  // whether each label:weight would do as a first index:value
 
-  void Add(const LibsvmSummary& later);
+  void Merge(const LibsvmSummary& later);
 };
 
 // Slots are filled by different threads, so each has cache lines of its own.
@@ -47,8 +48,14 @@ struct alignas(128) LibsvmRows {
   std::vector<int32_t> indices;
   std::vector<float> values;
   LibsvmSummary summary;
+
+  // They are then numbered from 0.
+  void KeepColumns(int64_t first, int64_t end);
 };
 
 Pieces::Parsed ParseLibsvm(const Piece& piece, int32_t index_base, LibsvmRows& out);
+
+// A Walk.
+Extent WalkLibsvm(const Piece& piece, const GoesOn& goes_on);
 
 }  // namespace graft::text

@@ -79,6 +79,18 @@ void Pieces::Scan(Extent body, const Parse& parse, const Keep& keep) {
   file_.RequireUnchanged();
 }
 
+Extent Pieces::Skim(Extent body, Extent part, bool guessed, const Parse& parse) {
+  end_ = body.end;
+  Extent passed{part.begin, part.begin};
+  for (bool first = true; passed.end < part.end; first = false) {
+    const Extent piece{passed.end, std::min(passed.end + piece_bytes_, part.end)};
+    const Extent found = Read(piece, guessed && first, parse, 0, 0).extent;
+    passed = {first ? found.begin : passed.begin, found.end};
+    if (found.end < piece.end) break;
+  }
+  return passed;
+}
+
 void Pieces::Repeat(int64_t wave, const Parse& parse, const Take& take) {
   file_.RequireUnchanged();
   const std::vector<Known>& pieces = waves_.at(wave).pieces;

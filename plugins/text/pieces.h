@@ -56,6 +56,10 @@ class Pieces {
   // as the reader holds more than a memory limit allows.
   void Scan(Extent body, const Parse& parse, const Keep& keep);
 
+  // Passes over the records of `body` that start in `part`, one piece after another, and returns
+  // their extent. It ends early with a parse that does.
+  Extent Skim(Extent body, Extent part, bool guessed, const Parse& parse);
+
   // The waves of the latest scan. There is always one, if only of no rows.
   int64_t waves() const { return std::ssize(waves_); }
   int64_t FirstRowOf(int64_t wave) const { return waves_.at(wave).first_row; }

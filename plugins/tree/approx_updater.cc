@@ -1,7 +1,7 @@
 #include "tree/approx_updater.h"
 
-#include "tree/binned_backend.h"
 #include "tree/hist_updater.h"
+#include "tree/ranks/column_backend.h"
 
 namespace graft::tree {
 
@@ -11,7 +11,7 @@ std::vector<Tree> ApproxUpdater::Update(const Round& round) {
     if (!regrouper_.Weigh(*fine_, round.hessians) && backend_) return;
     backend_.reset();
     const Bins* coarse = regrouper_.Regroup(*fine_);
-    backend_ = MakeBackend(context_, coarse != nullptr ? *coarse : *fine_);
+    backend_ = MakeRanksBackend(context_, coarse != nullptr ? *coarse : *fine_);
   });
   return grower_.Grow(round, *backend_);
 }

@@ -33,6 +33,7 @@ class ApproxUpdater : public TreeUpdater {
   };
   static constexpr const char* kInput = "finely_binned";
   static constexpr bool kChecksGradients = true;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS | GRAFT_BY_COLUMNS;
 
   ApproxUpdater(Context context, const Options& options)
       : context_(context),

@@ -32,11 +32,22 @@ struct GrowingNode {
 
 using Nodes = std::vector<GrowingNode>;
 
+// How far each row has come down the tree, in the device's memory.
+struct RowPaths {
+  const uint64_t* went_left;  // a bit a row: at its latest split
+  const int32_t* node_of_row;
+
+  GRAFT_HD bool WentLeft(int64_t row) const { return (went_left[row >> 6] >> (row & 63) & 1) != 0; }
+};
+
 // All that is settled before a tree's first split. It lasts until the tree is done.
 struct TreePlan {
   std::span<const Gradients> gradients;  // one a target. They share a sample and a search scale
   SearchRules rules;
   FeatureSet features;
+  int32_t first_feature = 0;  // the number, among every rank's columns, of this rank's first
+  // If set, the splits are not all on this rank's columns, and rows go by this instead.
+  const RowPaths* paths = nullptr;
 };
 
 // For each tree: 1. Start. 2. Expand, any number of times. 3. SumLeaves, for each target in order.
@@ -58,7 +69,8 @@ class Backend {
   // holds the parent's histogram and the right a spare one; the two may trade.
   virtual void Expand(Nodes& nodes, std::span<const int32_t> parents) = 0;
 
-  // For each node with no children, the sum of Gradients::ForLeaf over its sampled rows; else zero.
+  // For each node with no children, the sum of Gradients::ForLeaf over this rank's sampled rows in
+  // it; else zero.
   virtual std::vector<Sums> SumLeaves(const Nodes& nodes, int32_t target) = 0;
 
   // Adds to each row's margin, sampled or not, the value of the childless node that it is in.

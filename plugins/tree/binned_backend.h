@@ -11,11 +11,15 @@ namespace graft::tree {
 
 class BinnedBackend : public Backend {
  public:
+  static constexpr int64_t kLargeBatchBytes = 128 << 20;
+
   // `batch_bytes` suits bins that are in memory. From disk each batch costs a pass, so it takes all
-  // the nodes that it can.
+  // the nodes that it can, and likewise where each costs a wait for other ranks.
   BinnedBackend(Context context, const Bins& bins, int64_t batch_bytes)
       : bins_(bins),
-        batch_bytes_(bins.file ? MemoryShares(bins.paging).histograms() : batch_bytes),
+        batch_bytes_(bins.file             ? MemoryShares(bins.paging).histograms()
+                     : context.ranks() > 1 ? kLargeBatchBytes
+                                           : batch_bytes),
         reader_(context, bins, MemoryShares(bins.paging).bins()) {}
 
   int64_t HistogramBins() const final { return bins_.stored_bins; }

@@ -40,6 +40,7 @@ struct BinnedColumn {
   uint8_t stride = 0;        // in a tile: the bytes in a row
   bool categorical = false;  // if so, a category's bin is its code
   bool has_missing = false;  // if so, the last bin is for missing values
+  bool thin = false;  // if so, some device may store it sparse, and leave its default bin unsummed
 
   GRAFT_HD int32_t value_bins() const { return bins - (has_missing ? 1 : 0); }
 };

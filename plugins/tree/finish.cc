@@ -8,11 +8,13 @@ namespace graft::tree {
 namespace {
 
 // From wide sums, within the bounds that the search set.
-std::vector<NodeFit> FitNodes(const Nodes& nodes, int32_t target, const TreePlan& plan,
-                              const GrowthOptions& options, Backend& backend) {
+std::vector<NodeFit> FitNodes(Context context, const Nodes& nodes, int32_t target,
+                              const TreePlan& plan, const GrowthOptions& options,
+                              Backend& backend) {
   const Gradients& gradients = plan.gradients[target];
   const double unit = gradients.scale.h / gradients.scale.g;
   std::vector<Sums> sums = backend.SumLeaves(nodes, target);
+  if (context.shares_rows()) context.SumOverRanks(sums.data(), std::ssize(sums));
   std::vector<NodeFit> fits(nodes.size());
   for (int64_t index = std::ssize(nodes) - 1; index >= 0; --index) {
     const GrowingNode& node = nodes[index];
@@ -26,11 +28,13 @@ std::vector<NodeFit> FitNodes(const Nodes& nodes, int32_t target, const TreePlan
 
 }  // namespace
 
-Tree Finish(const Nodes& nodes, std::span<const int32_t> turns, const TreePlan& plan,
-            const GrowthOptions& options, Backend& backend, View<float> margins) {
+Tree Finish(Context context, const Nodes& nodes, std::span<const int32_t> turns,
+            const TreePlan& plan, const GrowthOptions& options, Backend& backend,
+            View<float> margins) {
   const int32_t targets = plan.rules.targets;
   std::vector<std::vector<NodeFit>> fits(targets);
-  for (int32_t k = 0; k < targets; ++k) fits[k] = FitNodes(nodes, k, plan, options, backend);
+  for (int32_t k = 0; k < targets; ++k)
+    fits[k] = FitNodes(context, nodes, k, plan, options, backend);
 
   // In the model, the children that turn t makes are 2t + 1 and 2t + 2.
   std::vector<int32_t> order{0};

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "graft/context.h"
 #include "graft/tree.h"
 #include "tree/backend.h"
 
@@ -10,7 +11,8 @@ namespace graft::tree {
 
 // `turns` are the nodes that split, in order. `margins` have a column for each of the tree's
 // outputs.
-Tree Finish(const Nodes& nodes, std::span<const int32_t> turns, const TreePlan& plan,
-            const GrowthOptions& options, Backend& backend, View<float> margins);
+Tree Finish(Context context, const Nodes& nodes, std::span<const int32_t> turns,
+            const TreePlan& plan, const GrowthOptions& options, Backend& backend,
+            View<float> margins);
 
 }  // namespace graft::tree

@@ -113,13 +113,15 @@ void Append(const Tree& tree, bool vectors, FlatForest& flat) {
 }
 
 // `what` names the results, and `width` is how many a row must have.
-void CheckPage(const FlatForest& forest, const Page& page, const char* what, View<float> results,
-               int64_t width) {
+void CheckResults(const Page& page, const char* what, View<float> results, int64_t width) {
   if (results.rows() != page.rows || results.columns() != width) {
     throw Error(std::string("the ") + what + " are " + to_string(results.rows()) + " x " +
                 to_string(results.columns()) + ", but the page and the loaded forest need " +
                 to_string(page.rows) + " x " + to_string(width));
   }
+}
+
+void CheckPage(const FlatForest& forest, const Page& page) {
   if (page.layout == GRAFT_DENSE && forest.slots() > 0 &&
       forest.columns.back() >= page.values.shape[1]) {
     throw Error("the forest reads column " + to_string(forest.columns.back()) +
@@ -185,14 +187,16 @@ ForestView FlatForest::View() const {
 }
 
 void FlatForest::CheckShapes(const Prediction& prediction) const {
-  CheckPage(*this, prediction.page, "margins", prediction.margins, outputs());
+  CheckResults(prediction.page, "margins", prediction.margins, outputs());
+  if (prediction.places.empty()) CheckPage(*this, prediction.page);
 }
 
 void FlatForest::CheckShapes(const Explanation& explanation) const {
   const int64_t line = explanation.columns + 1;
   const int64_t lines = explanation.kind == Explained::kInteractions ? line : 1;
-  CheckPage(*this, explanation.page, "explanations", explanation.out,
-            explanation.kind == Explained::kLeaves ? trees() : outputs() * lines * line);
+  CheckPage(*this, explanation.page);
+  CheckResults(explanation.page, "explanations", explanation.out,
+               explanation.kind == Explained::kLeaves ? trees() : outputs() * lines * line);
   if (explanation.kind != Explained::kLeaves && slots() > 0 &&
       columns.back() >= explanation.columns) {
     throw Error("the forest reads column " + to_string(columns.back()) +

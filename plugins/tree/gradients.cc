@@ -65,14 +65,14 @@ Spreads Measure(Context context, const float* g, const float* h, int64_t rows) {
   });
   if (!spreads.g.finite() || !spreads.h.finite())
     throw Error("a gradient or Hessian is not finite");
-  return spreads;
+  return OverAllRows(context, spreads);
 }
 
 // With a choice of limits inside it, the loop would not vectorise.
 template <bool kOwnLimits, class Pair>
 Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs) {
   using Integer = decltype(Pair::g);
-  return Reduce<Sampled>(context, rows, [=] GRAFT_HD(int64_t row) {
+  return ReduceAll<Sampled>(context, rows, [=] GRAFT_HD(int64_t row) {
     const Sums units = from.scale.Round(from.g[row], from.h[row]);
     pairs[row].g = static_cast<Integer>(units.g);
     pairs[row].h = static_cast<Integer>(units.h);
@@ -86,7 +86,8 @@ Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs)
 }  // namespace
 
 std::vector<Gradients> GradientRounder::Round(View<const float> g, View<const float> h,
-                                              Subset sample, const GrowthOptions& options) {
+                                              Subset sample, int64_t all_rows,
+                                              const GrowthOptions& options) {
   const int64_t rows = g.rows();
   std::vector<Gradients> targets(g.columns());
   Spreads all;
@@ -95,7 +96,7 @@ std::vector<Gradients> GradientRounder::Round(View<const float> g, View<const fl
     target.h = h.Column(k++);
     target.sample = sample;
     const Spreads own = Measure(context_, target.g, target.h, rows);
-    target.wide_scale = Scale::Fit(own.g.exponent(), own.h.exponent(), WideBits(rows));
+    target.wide_scale = Scale::Fit(own.g.exponent(), own.h.exponent(), WideBits(all_rows));
     all.Merge(own);
   }
 
@@ -119,13 +120,13 @@ std::vector<Gradients> GradientRounder::Round(View<const float> g, View<const fl
     return light;
   };
   const bool automatic = options.gradient_width == "auto";
-  bool wide = automatic ? rows < kLeastNarrowRows || all.g.NeedsWide() || all.h.NeedsWide()
+  bool wide = automatic ? all_rows < kLeastNarrowRows || all.g.NeedsWide() || all.h.NeedsWide()
                         : options.gradient_width == "wide";
   if (!wide) {
     const int64_t light = store(narrow_, &Gradients::narrow, kNarrowBits);
-    wide = automatic && light * kLightShare > rows * g.columns();
+    wide = automatic && light * kLightShare > all_rows * g.columns();
   }
-  if (wide) store(wide_, &Gradients::wide, WideBits(rows));
+  if (wide) store(wide_, &Gradients::wide, WideBits(all_rows));
   return targets;
 }
 

@@ -22,8 +22,8 @@ struct Gradients {
   // The search adds up whichever of these is not null. Those of a tree's next output follow on.
   const Narrow* narrow = nullptr;
   const Sums* wide = nullptr;
-  int64_t sampled_rows = 0;
-  Sums total;  // theirs
+  int64_t sampled_rows = 0;  // of all ranks
+  Sums total;                // theirs
 
   GRAFT_HD Sums ForLeaf(int64_t row) const { return wide_scale.Round(g[row], h[row]); }
 };
@@ -33,9 +33,9 @@ class GradientRounder {
   explicit GradientRounder(Context context) : context_(context), narrow_(context), wide_(context) {}
 
   // For the outputs that share a tree, each a contiguous column. The result is valid until the next
-  // call. Throws if a gradient is not finite.
+  // call. Throws if a gradient is not finite. `all_rows` counts the other ranks' too.
   std::vector<Gradients> Round(View<const float> g, View<const float> h, Subset sample,
-                               const GrowthOptions& options);
+                               int64_t all_rows, const GrowthOptions& options);
 
  private:
   Context context_;

@@ -13,7 +13,6 @@ namespace {
 
 // A gain below this share of the node's own score is rounding error.
 constexpr double kLeastRelativeGain = 1e-12;
-constexpr int64_t kMostBatchNodes = 4096;
 // In planning for memory, the depth of a tree that has no limit.
 constexpr int64_t kUsualDepth = 32;
 
@@ -27,9 +26,7 @@ Grower::Grower(Backend& backend, HistogramPool& pool, const GrowthOptions& optio
       constraints_(constraints),
       plan_(plan),
       penalties_(plan.rules.penalties),
-      sampler_(sampler),
-      batch_size_(
-          std::clamp<int64_t>(backend.BatchBytes() / pool.histogram_bytes(), 2, kMostBatchNodes)) {}
+      sampler_(sampler) {}
 
 std::vector<int32_t> Grower::Grow() {
   pool_.ReturnAll();
@@ -177,7 +174,7 @@ void Grower::ExpandAll() {
     // Under a memory limit, each node leaves room for its way down.
     int64_t kept = std::ssize(stack) - 1;
     int64_t room = pool_.room() - LevelsToSearch(nodes_[stack.back()].depth + 1);
-    for (; kept > 0 && std::ssize(stack) - kept < batch_size_; --kept) {
+    for (; kept > 0 && std::ssize(stack) - kept < pool_.batch_size(); --kept) {
       room -= LevelsToSearch(nodes_[stack[kept - 1]].depth + 1);
       if (room < 0) break;
     }
@@ -199,7 +196,7 @@ void Grower::ExpandAhead(int32_t next, int64_t turns_left) {
   batch.erase(likely, batch.end());
   std::erase_if(batch, [&](int32_t node) { return nodes_[node].left >= 0; });
   batch.resize(std::clamp<int64_t>(pool_.room() - turns_left, 0,
-                                   std::min(std::ssize(batch), batch_size_ - 1)));
+                                   std::min(std::ssize(batch), pool_.batch_size() - 1)));
   batch.push_back(next);
   Expand(batch);
 }

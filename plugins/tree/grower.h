@@ -51,7 +51,6 @@ class Grower {
   const TreePlan& plan_;
   const Penalties& penalties_;
   ColumnSampler& sampler_;
-  int64_t batch_size_;
   Nodes nodes_;
   std::vector<Prospect> prospects_;  // one a node
 };

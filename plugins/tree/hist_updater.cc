@@ -1,6 +1,6 @@
 #include "tree/hist_updater.h"
 
-#include "tree/binned_backend.h"
+#include "tree/ranks/column_backend.h"
 
 namespace graft::tree {
 
@@ -13,7 +13,7 @@ const Bins& BinsOf(const Round& round, const Bins* known) {
 
 std::vector<Tree> HistUpdater::Update(const Round& round) {
   bins_ = &BinsOf(round, bins_);
-  if (!backend_) context_.Timed("bin", [&] { backend_ = MakeBackend(context_, *bins_); });
+  if (!backend_) context_.Timed("bin", [&] { backend_ = MakeRanksBackend(context_, *bins_); });
   return grower_.Grow(round, *backend_);
 }
 

@@ -17,6 +17,7 @@ class HistUpdater : public TreeUpdater {
   using Options = GrowthOptions;
   static constexpr const char* kInput = "binned";
   static constexpr bool kChecksGradients = true;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS | GRAFT_BY_COLUMNS;
 
   HistUpdater(Context context, Options options)
       : context_(context), grower_(context, std::move(options)) {}

@@ -1,6 +1,7 @@
 // Lends out histograms, and keeps them from tree to tree.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <utility>
@@ -8,6 +9,7 @@
 
 #include "graft/buffer.h"
 #include "graft/detail/memory_shares.h"
+#include "graft/ranks.h"
 #include "tree/sums.h"
 
 namespace graft::tree {
@@ -22,11 +24,19 @@ class HistogramPool {
   int64_t bins() const { return bins_ - 1; }
   int64_t histogram_bytes() const { return bins_ * int64_t{sizeof(Sums)}; }
 
-  // How many more a memory limit allows.
-  int64_t room() const {
-    if (!shares_.strict) return std::numeric_limits<int32_t>::max();
-    return shares_.histograms() / histogram_bytes() - (std::ssize(all_) - std::ssize(free_));
+  // Before each round. The ranks must expand the same nodes together, so all go by the least.
+  void Plan(int64_t batch_bytes) {
+    constexpr int64_t kMostBatchNodes = 4096;
+    batch_size_ = LeastOfAll(
+        context_, std::clamp<int64_t>(batch_bytes / histogram_bytes(), 2, kMostBatchNodes));
+    capacity_ = LeastOfAll(context_, shares_.strict ? shares_.histograms() / histogram_bytes()
+                                                    : std::numeric_limits<int32_t>::max());
   }
+
+  // How many nodes to expand at once.
+  int64_t batch_size() const { return batch_size_; }
+  // How many more a memory limit allows.
+  int64_t room() const { return capacity_ - (std::ssize(all_) - std::ssize(free_)); }
 
   // Throws unless the limit allows this many at once.
   void Require(int64_t count) const {
@@ -59,6 +69,8 @@ class HistogramPool {
   Context context_;
   int64_t bins_;         // one more than is used, so that no histogram is null
   MemoryShares shares_;  // strict only if histograms are in the host's memory
+  int64_t batch_size_ = 0;
+  int64_t capacity_ = 0;
   std::vector<Buffer<Sums>> all_;
   std::vector<Sums*> free_;
 };

@@ -29,9 +29,10 @@ std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
   RequireRoomForRows(context_, backend.paging(), data.rows, std::ssize(data.columns),
                      round.gradients.columns(), targets);
   const bool first = !constraints_;
-  if (first) directions_.Upload(constraints_.emplace(options_, data.columns).directions);
+  if (first) MeetData(data);
   const int64_t bins = backend.HistogramBins() * targets;
   if (!pool_ || pool_->bins() != bins) pool_.emplace(context_, bins, backend.paging());
+  pool_->Plan(backend.BatchBytes());
 
   std::vector<Tree> trees;
   for (int32_t output = 0; output < round.gradients.columns(); output += targets) {
@@ -48,6 +49,21 @@ std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
   return trees;
 }
 
+void RoundGrower::MeetData(const MatrixInfo& data) {
+  rows_ = ShareOfRows(context_, data.rows);
+  std::vector<std::string> names;
+  names.reserve(data.columns.size());
+  for (const Column& column : data.columns) names.push_back(column.name);
+  if (context_.shares_columns()) {
+    first_feature_ = static_cast<int32_t>(ShareOf(context_, std::ssize(names)).first);
+    names = Concatenated(context_, std::move(names));
+  }
+  std::vector<Column> columns;
+  columns.reserve(names.size());
+  for (std::string& name : names) columns.push_back({std::move(name)});
+  directions_.Upload(constraints_.emplace(options_, columns).directions);
+}
+
 int32_t RoundGrower::TargetsOfTree(const Round& round) const {
   return options_.multi_strategy == "multi_output_tree"
              ? static_cast<int32_t>(round.gradients.columns())
@@ -61,9 +77,9 @@ auto RoundGrower::WithGrower(const Round& round, int32_t output, uint64_t key,
   std::vector<Gradients> gradients;
   context_.Timed("rounding", [&] {
     const Sample sample = row_sampler_.Draw(
-        {Columns(round.gradients, output, targets), Columns(round.hessians, output, targets)}, key,
-        options);
-    gradients = rounder_.Round(sample.g, sample.h, sample.rows, options);
+        {Columns(round.gradients, output, targets), Columns(round.hessians, output, targets)},
+        rows_, key, options);
+    gradients = rounder_.Round(sample.g, sample.h, sample.rows, rows_.total, options);
   });
   ColumnSampler sampler(options, *constraints_, key);
   const SearchRules rules{Penalties(options, gradients[0].scale),
@@ -72,7 +88,7 @@ auto RoundGrower::WithGrower(const Round& round, int32_t output, uint64_t key,
                           targets,
                           backend.HistogramBins(),
                           directions_.data()};
-  const TreePlan plan{gradients, rules, sampler.OfTree()};
+  const TreePlan plan{gradients, rules, sampler.OfTree(), first_feature_};
   Grower grower(backend, *pool_, options, *constraints_, plan, sampler);
   return use(grower, plan);
 }
@@ -85,7 +101,7 @@ Tree RoundGrower::GrowTree(const Round& round, int32_t output, uint64_t key, Bac
         const std::vector<int32_t> turns = grower.Prune(grower.Grow(), options_.gamma);
         Tree tree;
         context_.Timed("leaves", [&] {
-          tree = Finish(grower.nodes(), turns, plan, options, backend,
+          tree = Finish(context_, grower.nodes(), turns, plan, options, backend,
                         Columns(round.margins, output, plan.rules.targets));
         });
         tree.output = output;

@@ -29,6 +29,7 @@ class RoundGrower {
   std::vector<Tree> Grow(const Round& round, Backend& backend);
 
  private:
+  void MeetData(const MatrixInfo& data);
   int32_t TargetsOfTree(const Round& round) const;
   // Calls use(grower, plan) for one tree.
   template <class Use>
@@ -40,6 +41,8 @@ class RoundGrower {
   Context context_;
   GrowthOptions options_;
   Pruning pruning_;
+  Share rows_;
+  int32_t first_feature_ = 0;
   std::optional<Constraints> constraints_;
   Buffer<int8_t> directions_;
   std::optional<HistogramPool> pool_;

@@ -12,7 +12,7 @@ namespace {
 constexpr double kHessianShare = 0.1;
 
 Magnitude MeasureSizes(Context context, const Sample& all, double* sizes) {
-  return Reduce<Magnitude>(context, all.g.rows(), [=] GRAFT_HD(int64_t row) {
+  return ReduceAll<Magnitude>(context, all.g.rows(), [=] GRAFT_HD(int64_t row) {
     double square = 0;
     for (int64_t k = 0; k < all.g.columns(); ++k) {
       const double g = all.g(row, k);
@@ -36,13 +36,14 @@ struct Sides {
 
 // That at which the chances add up to `wanted`. Each step finds it for the rows that are certain so
 // far, which may make more so. Even one that stops early leaves the sums unbiased.
-double FindThreshold(Context context, const double* sizes, int64_t rows, Magnitude largest,
+double FindThreshold(Context context, const double* sizes, Share rows, Magnitude largest,
                      double wanted) {
   constexpr int kMostSteps = 32;
-  const auto scale = ieee::PowerOfTwo<double>(WideBits(rows) - 1 - Max(largest.exponent, -900));
+  const auto scale =
+      ieee::PowerOfTwo<double>(WideBits(rows.total) - 1 - Max(largest.exponent, -900));
   double threshold = ieee::Format<double>::kInfinity;
   for (int64_t step = 0, certain = -1; step < kMostSteps; ++step) {
-    const auto sides = Reduce<Sides>(context, rows, [=] GRAFT_HD(int64_t row) {
+    const auto sides = ReduceAll<Sides>(context, rows.count, [=] GRAFT_HD(int64_t row) {
       const bool above = sizes[row] >= threshold;
       return Sides{above ? 1 : 0, static_cast<int64_t>(above ? 0 : sizes[row] * scale)};
     });
@@ -69,8 +70,9 @@ void ScaleUp(Context context, const Sample& all, const double* sizes, double thr
 
 }  // namespace
 
-Sample RowSampler::Draw(const Sample& all, uint64_t tree_key, const GrowthOptions& options) {
-  const uint64_t key = Derive(tree_key, Purpose::kRows);
+Sample RowSampler::Draw(const Sample& all, Share share, uint64_t tree_key,
+                        const GrowthOptions& options) {
+  const uint64_t key = StartingAt(Derive(tree_key, Purpose::kRows), share.first);
   if (options.sampling_method == "uniform" || options.subsample == 1) {
     return {all.g, all.h, Subset::WithChance(key, options.subsample)};
   }
@@ -81,8 +83,8 @@ Sample RowSampler::Draw(const Sample& all, uint64_t tree_key, const GrowthOption
   scaled_.Resize(2 * cells);
   const Magnitude largest = MeasureSizes(context_, all, sizes_.data());
   if (!largest.finite()) return all;  // Rounding reports it.
-  const double threshold = FindThreshold(context_, sizes_.data(), rows, largest,
-                                         options.subsample * static_cast<double>(rows));
+  const double threshold = FindThreshold(context_, sizes_.data(), share, largest,
+                                         options.subsample * static_cast<double>(share.total));
   const auto g = View<float>::ColumnMajor(scaled_.data(), rows, all.g.columns(), context_.device());
   const auto h = View<float>::ColumnMajor(g.data() + cells, rows, g.columns(), context_.device());
   ScaleUp(context_, all, sizes_.data(), threshold, key, limits_.data(), g, h);

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "graft/buffer.h"
+#include "graft/ranks.h"
 #include "graft/view.h"
 #include "tree/options.h"
 #include "tree/random.h"
@@ -26,8 +27,8 @@ class RowSampler {
   explicit RowSampler(Context context)
       : context_(context), sizes_(context), limits_(context), scaled_(context) {}
 
-  // The result is valid until the next call.
-  Sample Draw(const Sample& all, uint64_t tree_key, const GrowthOptions& options);
+  // The result is valid until the next call. `share` places these rows among every rank's.
+  Sample Draw(const Sample& all, Share share, uint64_t tree_key, const GrowthOptions& options);
 
  private:
   Context context_;

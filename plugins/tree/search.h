@@ -30,7 +30,7 @@ struct Solo {
 template <class Team>
 GRAFT_HD void CompleteColumn(const BinnedColumn& column, const Sums& total, Sums* built,
                              Sums* other) {
-  if (column.storage == Storage::kSparse) {
+  if (column.thin) {
     Sums listed;
     for (int32_t bin = Team::lane(); bin < column.bins; bin += Team::kSize) listed += built[bin];
     listed = Team::Last(Team::Scan(listed));

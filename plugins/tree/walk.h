@@ -91,6 +91,14 @@ struct ForestView {
     return slot < slots && columns[slot] == column ? slot : -1;
   }
 
+  // Of a split of any kind.
+  constexpr uint32_t Slot(Node node) const {
+    return node.kind() == Node::kLarge ? large_splits[node.payload].slot : node.slot();
+  }
+  constexpr uint32_t Jump(Node node) const {
+    return node.kind() == Node::kLarge ? large_splits[node.payload].jump : node.jump();
+  }
+
   // How far on from `node` a row's next node lies: zero at a leaf. `cell(slot)` reads the row.
   // Leaves read slot 0 so as not to branch, and kPlain leaves out the branches on the kind.
   template <bool kPlain, class Cell>

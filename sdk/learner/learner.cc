@@ -72,6 +72,14 @@ void Learner::Set(const Parameters& changes) {
   serving_.reset();
 }
 
+void Learner::Join(const Team& team) {
+  const std::scoped_lock lock(mutex_);
+  if (team == host_.team) return;
+  Release();
+  serving_.reset();
+  host_.team = team;
+}
+
 void Learner::Unset() {
   const std::scoped_lock lock(mutex_);
   Release();
@@ -160,6 +168,11 @@ void Learner::Release() {
   run_.reset();
 }
 
+bool Learner::Keeps(const Dataset& training) const {
+  const std::scoped_lock lock(mutex_);
+  return run_ && run_->data.Is(training);
+}
+
 void Learner::Train(const Dataset& training, const NamedSets& validation, Schedule schedule) {
   const std::scoped_lock lock(mutex_);
   Release();
@@ -215,8 +228,8 @@ std::vector<Score> Learner::Evaluate(const std::string& name, const Dataset& dat
 
 Learner::Predictions Learner::Predict(const Dataset& data, Output output, Rounds rounds) {
   std::unique_lock lock(mutex_);
-  if (run_ && rounds.begin == 0 && (rounds.end == 0 || rounds.end == model().rounds()) &&
-      run_->booster->Follows(data)) {
+  if (run_ && data.Info().rows > 0 && rounds.begin == 0 &&
+      (rounds.end == 0 || rounds.end == model().rounds()) && run_->booster->Follows(data)) {
     std::vector<float> values = run_->booster->Predict(data, output);
     const int64_t width = std::ssize(values) / data.Info().rows;
     return {std::move(values), width};

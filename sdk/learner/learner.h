@@ -35,6 +35,8 @@ class Learner {
   explicit Learner(Host host = {}) : host_(std::move(host)) {}
 
   const Host& host() const { return host_; }
+  // From now on it works with this team. A change of team lets go of the data.
+  void Join(const Team& team);
 
   // Each replaces any that it had under one of the same names. Throws at an unknown name.
   void Set(const Parameters& changes);
@@ -70,6 +72,7 @@ class Learner {
   std::vector<float> NextMargins(const Dataset& training);
   void Boost(const Dataset& training, View<const float> gradients, View<const float> hessians);
   void Release();
+  bool Keeps(const Dataset& training) const;
 
   std::vector<Score> Evaluate(const std::string& name, const Dataset& data);
 

@@ -12,6 +12,7 @@ target_link_options(graft_xgboost PRIVATE
 set(relative $ORIGIN/../..)
 set_target_properties(graft_xgboost PROPERTIES
   OUTPUT_NAME xgboost
+  SOVERSION 3  # XGBoost's, which the programs that were linked against it ask for
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "${relative};${PROJECT_BINARY_DIR}/lib"
@@ -19,6 +20,6 @@ set_target_properties(graft_xgboost PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 
 install(TARGETS graft_xgboost DESTINATION ${folder})
-install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${folder}/libxgboost.so\"
+install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${folder}/libxgboost.so.3\"
   NEW_RPATH [[${relative}]])")
 install(DIRECTORY include/xgboost DESTINATION include/graft)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <span>
 #include <utility>
 
 #include "graft/lists.h"
@@ -53,6 +55,29 @@ Strings TypesOf(const std::vector<Column>& columns) {
   Strings types;
   for (const Column& column : columns) types.emplace_back(column.categorical ? "c" : "float");
   return types;
+}
+
+bool IsOn(const std::string& value) {
+  return value == "true" || value == "True" || ParseNumber<double>(value).value_or(0) > 0;
+}
+
+bool AreNamedOtherwise(const std::vector<Column>& one, const std::vector<Column>& other) {
+  return AreNamed(one) && AreNamed(other) &&
+         !std::ranges::equal(one, other, {}, &Column::name, &Column::name);
+}
+
+// The two differ only in what they predict, so clients swap them on a trained booster.
+void SwapSoftmax(Learner& learner, const std::string& objective) {
+  const auto is_softmax = [](const std::string& name) {
+    return name == "multi:softmax" || name == "multi:softprob";
+  };
+  if (!is_softmax(objective) || !learner.has_model()) return;
+  const std::string former = learner.Read([](const Model& model) { return model.objective; });
+  if (former == objective || !is_softmax(former)) return;
+  learner.Edit([&](Model& model) {
+    model.objective = objective;
+    model.link = objective == "multi:softmax" ? Link::kArgmax : Link::kSoftmax;
+  });
 }
 
 }  // namespace
@@ -119,6 +144,7 @@ void ApiBooster::SetParameter(const std::string& name, const std::string& value)
     taken += (taken.empty() ? "" : ",") + value;
   }
   learner_->Set({{name, taken}});
+  if (name == "objective") SwapSoftmax(*learner_, value);
   if (name == "verbosity") *verbosity_ = ParseNumber<int>(value).value_or(-1);
   untrained_.reset();
 }
@@ -141,11 +167,34 @@ bool ApiBooster::on_cpu() const {
   return device.empty() || device == "cpu";
 }
 
+bool ApiBooster::drops_trees() const {
+  const auto drops = [](const Parameters& all) {
+    return IsOn(ValueOf(all, "rate_drop")) || IsOn(ValueOf(all, "one_drop"));
+  };
+  return drops(learner_->parameters()) ||
+         learner_->Read([&](const Model& model) { return drops(model.parameters); });
+}
+
+bool ApiBooster::has_no_metric() const {
+  const Parameters given = learner_->parameters();
+  return IsOn(ValueOf(given, "disable_default_eval_metric")) &&
+         ValueOf(given, "eval_metric").empty();
+}
+
 Dataset ApiBooster::ToTrainOn(Matrix& matrix) {
   const std::scoped_lock lock(mutex_);
   WarnOfUnknown();
   if (!learner_->has_model()) learner_->Set(DefaultObjective(learner_->parameters()));
   if (rounds() == 0) integer_categories_ = matrix.origin().integer_categories;
+  const std::vector<Column>& given = matrix.data().Info().columns;
+  const auto renamed = [&](const Model& model) {
+    return given.size() == model.columns.size() && AreNamedOtherwise(given, model.columns);
+  };
+  if (rounds() > 0 && learner_->Read(renamed)) {
+    learner_->Edit([&](Model& model) {
+      for (size_t at = 0; at < given.size(); ++at) model.columns[at].name = given[at].name;
+    });
+  }
   return matrix.For(on_cpu());
 }
 
@@ -156,10 +205,7 @@ Dataset ApiBooster::ToScore(Dataset data) {
   Expect(data.Info());
   Fields changes;
   Serving()->Read([&, &given = data.Info().columns](const Model& model) {
-    if (AreNamed(given) && AreNamed(model.columns) &&
-        !std::ranges::equal(given, model.columns, {}, &Column::name, &Column::name)) {
-      changes["feature_name"] = Strings();
-    }
+    if (AreNamedOtherwise(given, model.columns)) changes["feature_name"] = Strings();
     std::vector<Column> typed;
     for (size_t at = 0; at < std::min(given.size(), model.columns.size()); ++at) {
       if (given[at].categorical || model.columns[at].categories.empty()) continue;
@@ -182,6 +228,18 @@ void ApiBooster::Load(Model model) {
   fields_["feature_type"] = TypesOf(model.columns);
   integer_categories_ = model.integer_categories;
   learner_->Load(std::move(model));
+}
+
+void ApiBooster::LoadFile(Model model) {
+  std::set<std::string> forgotten{"eval_metric", "tree_method", "updater"};
+  for (const Component* component : learner_->host().registry->Components("cpu")) {
+    if (component->interface_id != GRAFT_UPDATER) continue;
+    for (const GraftParameter& one : std::span(component->parameters, component->parameter_count)) {
+      forgotten.insert(one.name);
+    }
+  }
+  std::erase_if(model.parameters, [&](const auto& item) { return forgotten.contains(item.first); });
+  Load(std::move(model));
 }
 
 Model ApiBooster::Completed(Model model) const {

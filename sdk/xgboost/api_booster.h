@@ -35,9 +35,14 @@ class ApiBooster final : public Handle {
   // Columns go by position, and a categorical column of numbers holds codes.
   Dataset ToScore(Dataset data);
   bool on_cpu() const;
+  bool drops_trees() const;
+  // Whether the default metric is disabled, and no other is set.
+  bool has_no_metric() const;
 
   // Its objective and starting score replace any that were set.
   void Load(Model model);
+  // The same, from a file. As XGBoost's files keep none, it forgets how its trees were grown.
+  void LoadFile(Model model);
   // With the names that the caller gave.
   Model Snapshot();
   // Without its trees.

@@ -29,7 +29,8 @@ class Features {
   enum class Layout : uint8_t { kColumns, kCsr, kCsc };
 
   // `extent` is the columns of CSR, or the rows of CSC.
-  explicit Features(std::vector<Array> arrays, Layout layout = Layout::kColumns, int64_t extent = 0);
+  explicit Features(std::vector<Array> arrays, Layout layout = Layout::kColumns,
+                    int64_t extent = 0);
 
   static Features Dense(const char* array, std::string_view kind);
   // A categorical column keeps the caller's codes.

@@ -46,8 +46,8 @@ class Callbacks final : public Batches {
   // Leaves the iterator at its start. The batches pass on nothing of these two fields.
   std::unique_ptr<Matrix> Finish(Dataset data, std::string device, bool binned) {
     Reset();
-    auto matrix = std::make_unique<Matrix>(std::move(data),
-                                           Origin{std::move(device), origin_.integer_categories, binned});
+    auto matrix = std::make_unique<Matrix>(
+        std::move(data), Origin{std::move(device), origin_.integer_categories, binned});
     for (const auto& [name, value] : proxy_->fields()) {
       if (name == "feature_type" || name == "feature_weights") matrix->Set(name, value);
     }
@@ -86,7 +86,7 @@ std::unique_ptr<Matrix> Bin(const std::shared_ptr<Callbacks>& batches, DMatrixHa
   if (!like.on_host()) device = like.origin().device;
   const bool ready = like.origin().binned && like.origin().device == device;
   return batches->Finish(BinnedLike(data, ready ? like.data() : binned(like.data(), device)),
-device, /*binned=*/true);
+                         device, /*binned=*/true);
 }
 
 // Copies the batches of XGDMatrixCreateFromDataIter.
@@ -98,10 +98,10 @@ struct Holder {
   void Add(const XGBoostBatchCSR& batch) {
     const int64_t rows = CountOf(batch.size, "rows");
     const std::span offsets = ListAt(batch.offset, rows + 1, "offsets");
-    const Features features({Array::Of(offsets.data(), rows + 1),
-                             Array::Of(batch.index, offsets.back()),
-                             Array::Of(batch.value, offsets.back())},
-                            Features::Layout::kCsr, CountOf(batch.columns, "columns"));
+    const Features features(
+        {Array::Of(offsets.data(), rows + 1), Array::Of(batch.index, offsets.back()),
+         Array::Of(batch.value, offsets.back())},
+        Features::Layout::kCsr, CountOf(batch.columns, "columns"));
     const auto list = [&](const float* values) { return Array::Of(values, values ? rows : 0); };
     parts.push_back(With(features.Copy(missing, MakeHost()),
                          {{"label", list(batch.label)}, {"weight", list(batch.weight)}}));
@@ -155,7 +155,7 @@ int XGDMatrixCreateFromCallback(DataIterHandle iterator, DMatrixHandle proxy,
     const Config given(config);
     Callbacks batches(iterator, proxy, reset, next, given);
     return batches.Finish(Spill(batches, OnDisk(given), batches.origin().device, batches.host()),
-"cpu", /*binned=*/false);
+                          "cpu", /*binned=*/false);
   });
 }
 

@@ -15,16 +15,19 @@ struct Setting {
   std::string_view name;
   int64_t least;
   int64_t most;
-  std::atomic<int64_t> value;
+  int64_t value;
 
   bool is_flag() const { return most == 1; }
 };
 
-Setting verbosity_setting{"verbosity", 0, 3, 1};
-Setting threads_setting{"nthread", -1, kMostThreads, 0};
-Setting rmm_setting{"use_rmm", 0, 1, 0};
-Setting pool_setting{"use_cuda_async_pool", 0, 1, 0};
-constexpr std::array kSettings{&threads_setting, &pool_setting, &rmm_setting, &verbosity_setting};
+// Each thread has its own, since clients save, change and restore them around a call.
+thread_local std::array settings{Setting{"nthread", -1, kMostThreads, 0},
+                                 Setting{"use_cuda_async_pool", 0, 1, 0},
+                                 Setting{"use_rmm", 0, 1, 0}, Setting{"verbosity", 0, 3, 1}};
+
+int64_t Global(std::string_view name) {
+  return std::ranges::find(settings, name, &Setting::name)->value;
+}
 
 std::atomic<void (*)(const char*)> log_callback = nullptr;
 
@@ -42,13 +45,13 @@ bool HasBackend(std::string_view kind) {
 
 void Log(LogLevel level, std::string_view message, int verbosity) {
   const bool warns = level == LogLevel::kWarning;
-  if ((verbosity < 0 ? verbosity_setting.value.load() : verbosity) < (warns ? 1 : 2)) return;
+  if ((verbosity < 0 ? Global("verbosity") : verbosity) < (warns ? 1 : 2)) return;
   // Clients tell a warning by this word.
   Print(fmt::format("{}: {}", warns ? "WARNING" : "INFO", message).c_str());
 }
 
 Host MakeHost(int64_t threads) {
-  if (threads <= 0) threads = threads_setting.value;
+  if (threads <= 0) threads = Global("nthread");
   return {.threads = static_cast<int>(std::clamp<int64_t>(threads, 0, kMostThreads)),
           .log = [](LogLevel level, std::string_view message) { Log(level, message); }};
 }
@@ -93,10 +96,11 @@ int XGBSetGlobalConfig(const char* config) {
     const Config given(config);
     std::map<Setting*, int64_t> changes;
     for (const auto& [name, node] : given.root().Members()) {
-      const auto* found = std::ranges::find(kSettings, name, &Setting::name);
-      if (found == kSettings.end()) node.Reject("there is no such global setting");
-      Setting& setting = **found;
-      changes[&setting] = setting.is_flag() ? node.Flag() : node.Integer(setting.least, setting.most);
+      auto* found = std::ranges::find(settings, name, &Setting::name);
+      if (found == settings.end()) node.Reject("there is no such global setting");
+      Setting& setting = *found;
+      changes[&setting] =
+          setting.is_flag() ? node.Flag() : node.Integer(setting.least, setting.most);
     }
     for (const auto& [setting, value] : changes) setting->value = value;
   });
@@ -105,11 +109,11 @@ int XGBSetGlobalConfig(const char* config) {
 int XGBGetGlobalConfig(const char** out) {
   return Call([&] {
     Strings members;
-    for (const Setting* setting : kSettings) {
-      const int64_t value = setting->value;
-      members.push_back(fmt::format(
-          R"("{}":{})", setting->name,
-          setting->is_flag() ? fmt::to_string(value != 0) : fmt::to_string(value)));
+    for (const Setting& setting : settings) {
+      const int64_t value = setting.value;
+      members.push_back(
+          fmt::format(R"("{}":{})", setting.name,
+                      setting.is_flag() ? fmt::to_string(value != 0) : fmt::to_string(value)));
     }
     GlobalResults().Give(fmt::format("{{{}}}", fmt::join(members, ",")), out);
   });

@@ -1,4 +1,4 @@
-// The process's own settings: its log, its verbosity and its threads.
+// The settings that belong to no handle: the log, the verbosity and the number of threads.
 #pragma once
 
 #include <array>
@@ -11,10 +11,10 @@ namespace graft::xgboost {
 
 inline constexpr std::array kVersion{3, 4, 2};
 
-// Says nothing below a verbosity of 1, and only warnings below 2. A negative one is the process's.
+// Says nothing below a verbosity of 1, and only warnings below 2. A negative one is the global one.
 void Log(LogLevel level, std::string_view message, int verbosity = -1);
 
-// With the process's threads, unless it is given a positive number of them.
+// With the global number of threads, unless it is given a positive one.
 Host MakeHost(int64_t threads = 0);
 Host MakeHost(const Config& config);
 

@@ -56,7 +56,8 @@ int XGDMatrixSetDenseInfo(DMatrixHandle matrix, const char* field, const void* v
                           bst_ulong count, int type) {
   constexpr std::array kSetters{SetList<float>, SetList<double>, SetList<uint32_t>,
                                 SetList<uint64_t>};
-  if (type < 1 || type > std::ssize(kSetters)) return NoteFailure("the type must be from 1 to 4");
+  if (type < 1 || type > std::ssize(kSetters))
+    return Call([&] { Fail("the type is {}, but must be from 1 to 4", type); });
   return kSetters[type - 1](matrix, field, values, count);
 }
 
@@ -110,7 +111,8 @@ int XGDMatrixDataSplitMode(DMatrixHandle matrix, bst_ulong* out) {
 int XGDMatrixNumNonMissing(DMatrixHandle matrix, bst_ulong* out) {
   return Call([&] {
     bst_ulong& count = At(out, "out") = 0;
-    Visit(As<Matrix>(matrix), [&](int64_t /*row*/, int32_t /*column*/, float /*value*/) { ++count; });
+    Visit(As<Matrix>(matrix),
+          [&](int64_t /*row*/, int32_t /*column*/, float /*value*/) { ++count; });
   });
 }
 

@@ -1,6 +1,7 @@
 // The calls that make a matrix all at once, and the one that saves it.
 #include <algorithm>
 #include <fstream>
+#include <regex>
 
 #include "graft/binary.h"
 #include "graft/uri.h"
@@ -49,9 +50,22 @@ Origin OriginOf(const Notes& notes) {
   return origin;
 }
 
+// With Graft's names for its options.
+std::string Respelled(const std::string& uri) {
+  static const std::regex kBase("([?&])indexing_mode=");
+  static const std::regex kSeparator("([?&])delimiter=");
+  return std::regex_replace(std::regex_replace(uri, kBase, "$1index_base="), kSeparator,
+                            "$1separator=");
+}
+
 std::unique_ptr<Matrix> Read(const std::string& uri, const Host& host) {
-  const bool binary = IsBinary(ParseUri(uri).path);
-  const Dataset data = Dataset::Read({.path = uri}, binary ? "graft" : "", {}, host);
+  const Uri parts = ParseUri(uri);
+  const bool binary = IsBinary(parts.path);
+  // XGBoost's own form of CSV never has one.
+  const bool headless =
+      ValueOf(parts.query, "format") == "csv" && ValueOf(parts.query, "header").empty();
+  const Dataset data = Dataset::Read({.path = Respelled(uri)}, binary ? "graft" : "",
+                                     headless ? Parameters{{"header", "no"}} : Parameters(), host);
   auto matrix = std::make_unique<Matrix>(data, OriginOf(NotesOf(data)));
   // Graft names the columns of a file with no header by number. XGBoost's clients expect no names.
   if (!binary && std::ranges::all_of(data.Info().columns, [](const Column& column) {

@@ -102,11 +102,21 @@ Results::Numbers Predict(ApiBooster& booster, const Dataset& data, const Request
                               ShapeOf(*learner, request, data.Info().rows, width));
 }
 
-Results::Numbers Predict(ApiBooster& booster, Matrix& matrix, const Request& request) {
+// Whether it asks for the margins that the next round's gradients are to follow. Only a run knows
+// which trees that round drops. It leaves out rows of weight zero, so it is asked only if it must
+// be.
+bool StartsARound(ApiBooster& booster, Matrix& matrix, const Request& request) {
   if (!request.training || request.output != Output::kMargin || request.rounds != Rounds() ||
-      matrix.rows() == 0) {
+      matrix.rows() == 0)
+    return false;
+  if (booster.rounds() == 0 || booster.drops_trees()) return true;
+  return matrix.data().Info().weights.empty() &&
+         booster.learner().Keeps(matrix.For(booster.on_cpu()));
+}
+
+Results::Numbers Predict(ApiBooster& booster, Matrix& matrix, const Request& request) {
+  if (!StartsARound(booster, matrix, request))
     return Predict(booster, booster.ToScore(matrix), request);
-  }
   std::vector<float> margins = booster.learner().NextMargins(booster.ToTrainOn(matrix));
   const int64_t width = std::ssize(margins) / matrix.rows();
   return Results::Numbers::Of(std::move(margins),

@@ -1,5 +1,6 @@
 // The calls that save, load and slice a booster.
 #include <array>
+#include <cstring>
 
 #include "api_booster.h"
 #include "configuration.h"
@@ -71,7 +72,7 @@ int XGBoosterSaveModel(BoosterHandle booster, const char* path) {
 }
 
 int XGBoosterLoadModel(BoosterHandle booster, const char* path) {
-  return Call([&] { As<ApiBooster>(booster).Load(LoadModel(TextAt(path, "path"))); });
+  return Call([&] { As<ApiBooster>(booster).LoadFile(LoadModel(TextAt(path, "path"))); });
 }
 
 int XGBoosterSaveModelToBuffer(BoosterHandle booster, const char* config, bst_ulong* out_size,
@@ -86,13 +87,14 @@ int XGBoosterSaveModelToBuffer(BoosterHandle booster, const char* config, bst_ul
 }
 
 int XGBoosterLoadModelFromBuffer(BoosterHandle booster, const void* bytes, bst_ulong size) {
-  return Call([&] { As<ApiBooster>(booster).Load(ModelFromJson(BytesAt(bytes, size))); });
+  return Call([&] { As<ApiBooster>(booster).LoadFile(ModelFromJson(BytesAt(bytes, size))); });
 }
 
 int XGBoosterSaveJsonConfig(BoosterHandle booster, bst_ulong* out_size, const char** out) {
   return Call([&] {
     auto& saved = As<ApiBooster>(booster);
-    saved.results().Give(SaveConfiguration(saved), out_size, out);
+    saved.results().Give(SaveConfiguration(saved), out);
+    At(out_size, "out_size") = std::strlen(*out);
   });
 }
 
@@ -117,6 +119,7 @@ int XGBoosterSlice(BoosterHandle booster, int begin, int end, int step, BoosterH
     auto& whole = As<ApiBooster>(booster);
     const int64_t last = end == 0 ? whole.rounds() : end;
     beyond = std::max<int64_t>(begin, last) > whole.rounds();
+    if (begin == last) Fail("the slice from round {} to {} is empty", begin, last);
     auto slice = std::make_unique<ApiBooster>();
     slice->Load(Slice(whole.Snapshot(), begin, last, step));
     slice->ReplaceParameters(whole.learner().parameters());

@@ -88,6 +88,7 @@ int XGBoosterEvalOneIter(BoosterHandle booster, int round, DMatrixHandle matrice
     std::string line = fmt::format("[{}]", round);
     for (size_t at = 0; const std::string& name : StringsAt(names, count, "names")) {
       const Dataset data = scored.ToScore(As<Matrix>(sets[at++]));
+      if (scored.has_no_metric()) continue;
       for (const Score& score :
            About(name, [&] { return scored.Serving()->Evaluate(name, data); })) {
         line += fmt::format("\t{}-{}:{:.17f}", name, score.metric, score.value);

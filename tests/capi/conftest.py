@@ -38,7 +38,7 @@ def graft_is_the_only_library():
     def check():
         lines = Path("/proc/self/maps").read_text().splitlines()
         assert {line.split(maxsplit=5)[5] for line in lines if "libxgboost" in line} == {
-            str(LIBRARY)
+            str(LIBRARY.resolve())
         }
         assert "GRAFT_VERSION" in xgboost.build_info()
 

@@ -22,8 +22,9 @@ case ${1:-} in
 esac
 prefix=$(python -c 'import graftboost; print(graftboost.prefix())')
 
-# Of the system's libraries, it may need only those that every Linux has. HIP needs AMD's too.
-if find "$prefix" \( -name '*.so' -o -path '*/bin/graft' \) ! -name '*.hip.so' -exec ldd {} + |
+# Of the system's libraries, it may need only those that every Linux has. HIP and MPI need theirs.
+if find "$prefix" \( -name '*.so' -o -path '*/bin/graft' \) ! -name '*.hip.so' ! -name 'mpi.*' \
+  -exec ldd {} + |
   grep '=>' | grep -Ev "=> $prefix|lib(c|m|z|dl|rt|pthread|gcc_s|stdc\+\+)\.so"; then
   echo "the wheel lacks the libraries above" >&2
   exit 1

@@ -39,6 +39,13 @@ class Inside {
       return GraftStatus{};
     };
     inside_.wait = [](void*) { return GraftStatus{}; };
+    inside_.sum = [](void* core, uint64_t* words, int64_t count, int32_t) {
+      return Out(core).sum(Out(core).core, words, count, GRAFT_HOST);
+    };
+    inside_.gather = [](void* core, const char* own, int64_t bytes, const char** all,
+                        const int64_t** starts) {
+      return Out(core).gather(Out(core).core, own, bytes, all, starts);
+    };
   }
   Inside(const Inside&) = delete;
   Inside& operator=(const Inside&) = delete;

@@ -31,6 +31,7 @@ class VaultMatrix final : public DMatrix {
   using Options = tree::BinnedMatrix::Options;
   static constexpr bool kSelectsRows = true;
   static constexpr bool kSharesCuts = true;
+  static constexpr int32_t kSplits = Matrix::kSplits;
 
   VaultMatrix(Context context, const Options& options, const MatrixRequest& request)
       : inside_(context) {
@@ -55,6 +56,7 @@ class VaultUpdater final : public TreeUpdater {
   using Options = typename Updater::Options;
   static constexpr const char* kInput = Updater::kInput;
   static constexpr bool kChecksGradients = true;
+  static constexpr int32_t kSplits = Updater::kSplits;
 
   VaultUpdater(Context context, const Options& options)
       : inside_(context), updater_(inside_.context(), options) {}
@@ -71,12 +73,14 @@ class VaultUpdater final : public TreeUpdater {
 
 class VaultPredictor final : public Predictor {
  public:
+  static constexpr int32_t kSplits = cpu::CpuPredictor::kSplits;
+
   explicit VaultPredictor(Context context) : inside_(context), predictor_(inside_.context()) {}
 
   void Load(const Forest& forest) override { predictor_.Load(forest); }
   void Predict(const Prediction& task) const override {
     predictor_.Predict({inside_.Unlock(task.page), inside_.Unlock(task.margins), task.accumulate,
-                        task.apply_link});
+                        task.apply_link, task.places});
   }
   void Explain(const Explanation& task) const override {
     Explanation unlocked = task;

@@ -17,6 +17,7 @@
 #include "graft/uri.h"
 #include "options.h"
 #include "parameter_help.h"
+#include "ranks.h"
 
 namespace graft::command {
 namespace {
@@ -146,40 +147,55 @@ std::string Help(const Command& command, const po::options_description& options,
   return help.str();
 }
 
+template <class Work>
+void PointingToHelp(const Command& command, const Work& work) {
+  try {
+    work();
+  } catch (const po::error& error) {
+    throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));
+  }
+}
+
 }  // namespace
 
-void Run(const Command& command, const std::vector<std::string>& words) {
+void Run(const Command& command, const std::vector<std::string>& words, Team& team) {
   Arguments arguments;
   const po::options_description options = Options(command.options, arguments);
-  try {
+  po::variables_map given;
+  std::vector<std::string> operands;
+  Parameters configured;
+  const auto text = [&](const char* option) {
+    return given.contains(option) ? given[option].as<std::string>() : "";
+  };
+  PointingToHelp(command, [&] {
     // An abbreviation that works today would break when an option is added.
     const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
     const auto parsed = po::command_line_parser(words).options(options).style(style).run();
     RefuseEmptyValues(parsed);
-    po::variables_map given;
     po::store(parsed, given);
-    const Parameters configured =
-        given.contains("config")
-            ? ReadConfig(given["config"].as<std::string>(), command, options, given)
-            : Parameters();
-    arguments.host.registry = MakeRegistry(given["plugin-dir"]);
-    if (given.contains("help")) {
-      Print(Help(command, options, *arguments.host.registry));
-      return;
-    }
-    po::notify(given);
-    if (given.contains("label-lower") != given.contains("label-upper")) {
-      throw po::error("--label-lower and --label-upper go together");
-    }
-    TakeOperands(command, po::collect_unrecognized(parsed.options, po::include_positional),
-                 arguments);
-    arguments.parameters = WithDefaults(arguments.parameters, configured, *arguments.host.registry);
-    if (command.ReadsData()) PrepareReading(arguments);
-  } catch (const po::error& error) {
-    throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));
-  }
-  arguments.host.log = Log;
-  command.run(arguments);
+    operands = po::collect_unrecognized(parsed.options, po::include_positional);
+    if (given.contains("config")) configured = ReadConfig(text("config"), command, options, given);
+  });
+  arguments.host.registry = MakeRegistry(given["plugin-dir"]);
+  if (given.contains("help")) return Print(Help(command, options, *arguments.host.registry));
+
+  // The ranks join as early as they can, so that what is wrong on all is said once.
+  JoinRanks(text("collective"), text("split"), arguments.host);
+  team = arguments.host.team;
+  team.Together([&] {
+    PointingToHelp(command, [&] {
+      po::notify(given);
+      if (given.contains("label-lower") != given.contains("label-upper")) {
+        throw po::error("--label-lower and --label-upper go together");
+      }
+      TakeOperands(command, operands, arguments);
+      arguments.parameters =
+          WithDefaults(arguments.parameters, configured, *arguments.host.registry);
+      if (command.ReadsData()) PrepareReading(arguments);
+    });
+    arguments.host.log = Log;
+    command.run(arguments);
+  });
 }
 
 }  // namespace graft::command

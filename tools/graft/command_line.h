@@ -29,7 +29,7 @@ struct Command {
   bool ReadsData() const { return std::ranges::count(options, "format") > 0; }
 };
 
-// Runs the command, or prints its help if the words ask for that.
-void Run(const Command& command, const std::vector<std::string>& words);
+// Runs the command, or prints its help if the words ask for that. Sets `team` if it joins one.
+void Run(const Command& command, const std::vector<std::string>& words, Team& team);
 
 }  // namespace graft::command

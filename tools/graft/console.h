@@ -1,7 +1,9 @@
 // Results go to standard output, and everything else to standard error.
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "graft/host.h"
 
@@ -15,6 +17,11 @@ void Say(std::string_view prefix, std::string_view message) noexcept;
 void Log(LogLevel level, std::string_view message) noexcept;
 // For work that would only repeat what is said elsewhere.
 Host Silent(Host host);
+
+// From now on, nothing is written: another rank speaks for this one.
+void Mute();
+// Those that were logged, muted or not.
+std::vector<std::string> WarningsSoFar();
 
 // Whether standard error can show a status line.
 bool OnTerminal();

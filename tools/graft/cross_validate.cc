@@ -37,7 +37,7 @@ void CrossValidateFile(const Arguments& arguments) {
   data = ForEachRound(data, arguments.host);
   const Parameters parameters = WithOffset(arguments.parameters, targets);
   const Dealing dealing = DealingFor(data, parameters, arguments.host);
-  const std::vector<Fold> folds = MakeFolds(data, arguments.folds, dealing);
+  const std::vector<Fold> folds = MakeFolds(data, arguments.folds, dealing, arguments.host);
   Log(LogLevel::kInfo, fmt::format("dealt {} folds {}", folds.size(), Describe(dealing)));
 
   Progress progress(rounds);

@@ -10,6 +10,7 @@
 
 #include "console.h"
 #include "graft/uri.h"
+#include "ranks.h"
 
 namespace graft::command {
 namespace {
@@ -38,7 +39,7 @@ void CheckDestination(std::string_view option, const std::string& path,
   inputs.insert(inputs.end(), {arguments.subject, arguments.config});
   if (option != "--model") inputs.push_back(arguments.model);
   for (const std::string& input : inputs) {
-    const std::string file = ParseUri(input).path;
+    const std::string file = ParseUri(arguments.host.team.OwnPath(input)).path;
     if (std::error_code absent; fs::equivalent(path, file == "-" ? "/dev/stdin" : file, absent)) {
       throw Error(fmt::format("{}: that would replace the input file {}", place, input));
     }
@@ -46,7 +47,9 @@ void CheckDestination(std::string_view option, const std::string& path,
 }
 
 Destination::Destination(const Arguments& arguments)
-    : path_(arguments.output == "-" ? "" : arguments.output) {
+    : path_(arguments.output == "-" ? "" : arguments.host.team.OwnPath(arguments.output)) {
+  if (arguments.host.team.rank() > 0 && !IsOfEachRank(arguments.output))
+    path_.clear();  // It is mute.
   if (!path_.empty()) CheckDestination("--output", path_, arguments);
 }
 

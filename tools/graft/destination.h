@@ -14,6 +14,7 @@ namespace graft::command {
 void CheckDestination(std::string_view option, const std::string& path, const Arguments& arguments);
 
 // The --output file, or else standard output. A file is replaced whole, by Finish, or not at all.
+// Only rank 0 writes, unless the path has {rank} in it.
 class Destination {
  public:
   explicit Destination(const Arguments& arguments);

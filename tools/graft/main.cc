@@ -13,6 +13,7 @@
 #include "commands.h"
 #include "console.h"
 #include "parameter_help.h"
+#include "ranks.h"
 
 namespace graft::command {
 namespace {
@@ -39,7 +40,7 @@ std::vector<Command> Commands() {
        .usage = "DATA --label COL --model FILE [name=value ...]",
        .operands = {kData},
        .options = WithColumns({"model", "config", "categorical", "continue", "rounds", "valid",
-                               "early-stop", "hold-out"}),
+                               "early-stop", "hold-out", "collective", "split"}),
        .skipped = {"folds", "output"},
        .describe_parameters = DescribeTrainingParameters,
        .run = Train},
@@ -47,8 +48,8 @@ std::vector<Command> Commands() {
        .summary = "Cross-validate: give each metric's mean and spread over k folds.",
        .usage = "DATA --label COL [name=value ...]",
        .operands = {kData},
-       .options = WithColumns(
-           {"output/rounds", "config", "categorical", "rounds", "folds", "early-stop/folds"}),
+       .options = WithColumns({"output/rounds", "config", "categorical", "rounds", "folds",
+                               "early-stop/folds", "collective", "split"}),
        .skipped = {"model", "valid", "hold-out", "continue"},
        .describe_parameters = DescribeTrainingParameters,
        .run = CrossValidateFile},
@@ -56,15 +57,16 @@ std::vector<Command> Commands() {
        .summary = "Write a model's predictions, or explanations of them, as CSV.",
        .usage = "DATA --model FILE [name=value ...]",
        .operands = {kData},
-       .options = WithReading({"model", "output", "rounds/range", "margin", "classes", "leaves",
-                               "contribs", "approximate", "interactions", "keep"}),
+       .options =
+           WithReading({"model", "output", "rounds/range", "margin", "classes", "leaves",
+                        "contribs", "approximate", "interactions", "keep", "collective", "split"}),
        .describe_parameters = DescribePredictionParameters,
        .run = Predict},
       {.name = "eval",
        .summary = "Score a model, by default with the columns and metrics of its training.",
        .usage = "DATA --model FILE [name=value ...]",
        .operands = {kData},
-       .options = WithColumns({"model", "rounds/range"}),
+       .options = WithColumns({"model", "rounds/range", "collective", "split"}),
        .describe_parameters = DescribePredictionParameters,
        .run = Evaluate},
       {.name = "convert",
@@ -125,13 +127,13 @@ std::string Overview(std::span<const Command> commands) {
   return text + "\n`graft COMMAND --help` explains one. `graft --version` gives the version.\n";
 }
 
-void Dispatch(const std::vector<std::string>& words) {
+void Dispatch(const std::vector<std::string>& words, Team& team) {
   if (words.empty()) throw Error("no command is given (see `graft --help`)");
   const std::string& name = words.front();
   const std::vector<Command> commands = Commands();
   if (const auto found = std::ranges::find(commands, name, &Command::name);
       found != commands.end()) {
-    Run(*found, {words.begin() + 1, words.end()});
+    Run(*found, {words.begin() + 1, words.end()}, team);
   } else if (name == "--help" || name == "-h") {
     Print(Overview(commands));
   } else if (name == "--version") {
@@ -155,13 +157,16 @@ std::string CountingRowsFromOne(std::string message) {
 
 int main(int argc, char** argv) {
   using graft::command::Say;
+  graft::Team team;
+  bool succeeded = false;
   try {
-    graft::command::Dispatch({argv + 1, argv + argc});
-    return 0;
+    graft::command::Dispatch({argv + 1, argv + argc}, team);
+    succeeded = true;
   } catch (const std::bad_alloc&) {
     Say("graft: ", "out of memory");
   } catch (const std::exception& error) {
     Say("graft: ", graft::command::CountingRowsFromOne(error.what()));
   }
-  return 1;
+  graft::command::LeaveRanks(team, succeeded);
+  return succeeded ? 0 : 1;
 }

@@ -135,11 +135,20 @@ void AddModelOptions(const Add& add, Arguments& to) {
       "The most rows whose SHAP values are drawn.");
 }
 
+void AddRankOptions(const Add& add) {
+  add("collective", Value<std::string>(nullptr, "NAME"),
+      "Work with the other ranks of a job: mpi, under mpirun or srun. Each reads its share of a "
+      "file, or its own file where the path has {rank} in it.");
+  add("split", Value<std::string>(nullptr, "WAY"),
+      "What the ranks divide among them: rows or columns. Default: rows.");
+}
+
 void AddAll(const Add& add, Arguments& to) {
   AddFileOptions(add, to);
   AddColumnOptions(add, to);
   AddTrainingOptions(add, to);
   AddModelOptions(add, to);
+  AddRankOptions(add);
 }
 
 std::string NameOf(std::string_view key) { return std::string(key.substr(0, key.find('/'))); }

@@ -17,6 +17,7 @@
 #include "graft/page_view.h"
 #include "graft/scorer.h"
 #include "models.h"
+#include "ranks.h"
 #include "reading.h"
 
 namespace graft::command {
@@ -95,7 +96,11 @@ void Classify(const Model& model, std::span<const float> margins, std::vector<fl
 }
 
 // The --keep columns, each read as categories so that its cells stay as they were written.
-std::vector<Block> Kept(const Arguments& arguments) {
+// Where ranks hold different columns, they are rank 0's.
+std::vector<Block> Kept(Arguments arguments) {
+  if (arguments.host.team.Divides(Split::kColumns)) {
+    if (std::exchange(arguments.host.team, {}).rank() > 0) return {};
+  }
   if (arguments.keep.empty()) return {};
   const Dataset data = ReadAsText(arguments, arguments.keep);
   const std::vector<Column>& columns = data.Info().columns;
@@ -115,12 +120,13 @@ std::vector<Block> Kept(const Arguments& arguments) {
 // Writes rows as they come. The header waits for them, so an early error leaves no output.
 class Table {
  public:
-  Table(std::vector<Block> kept, Block result, Destination& out)
+  Table(std::vector<Block> kept, Block result, TextOfRows& out)
       : kept_(std::move(kept)), result_(std::move(result)), out_(out) {
     std::set<std::string> taken;
     for (Block& block : kept_) AddHeader(block, taken);
     AddHeader(result_, taken);
     text_.back() = '\n';
+    if (!out.starts_a_file()) text_.clear();
   }
 
   void AddRow(int64_t row, std::span<const float> results) {
@@ -155,7 +161,7 @@ class Table {
 
   std::vector<Block> kept_;
   Block result_;
-  Destination& out_;
+  TextOfRows& out_;
   std::string text_;
 };
 
@@ -163,7 +169,8 @@ class Table {
 
 void Predict(const Arguments& arguments) {
   const Output output = ChooseOutput(arguments);
-  Destination out(arguments);
+  Destination destination(arguments);
+  TextOfRows out(arguments, destination);
   const Model model = LoadRounds(arguments);
   if (arguments.classes && !IsMulticlass(model) && !IsBinary(model)) {
     throw Error(fmt::format("--classes: {} has the objective {}, which gives no classes",

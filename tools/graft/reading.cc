@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <filesystem>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "graft/batches.h"
 #include "graft/binary.h"
 #include "graft/uri.h"
+#include "ranks.h"
 
 namespace graft::command {
 namespace {
@@ -28,6 +30,32 @@ void AddUse(MatrixRequest& request, ColumnUse use, const char* option) {
                                 : ""));
   }
   request.uses.push_back(std::move(use));
+}
+
+bool HoldsSomeColumns(const Arguments& arguments, const std::string& path) {
+  return arguments.host.team.Divides(Split::kColumns) && IsOfEachRank(path);
+}
+
+// Whether the labels and the like must be here, and not on other ranks alone.
+bool NeedsFields(const Arguments& arguments, const Dataset& data) {
+  const Team& team = arguments.host.team;
+  return team.Divides(Split::kColumns) ? team.rank() == 0 : data.Info().rows > 0;
+}
+
+// A rank's own file need have only some of the columns that are named. It has a model's "2.age", if
+// this is rank 2, as "age".
+void ExpectOnlySome(std::vector<ColumnUse>& uses, int rank) {
+  const std::string prefix = fmt::format("{}.", rank);
+  std::vector<ColumnUse> plain;
+  for (ColumnUse& use : uses) {
+    const bool is_feature = use.role == Role::kNumber || use.role == Role::kCategory;
+    use.optional |= rank > 0 || is_feature || use.role == Role::kIgnored;
+    if (!is_feature || !use.name.starts_with(prefix)) continue;
+    const std::string name = use.name.substr(prefix.size());
+    if (std::ranges::count(uses, name, &ColumnUse::name) == 0)
+      plain.push_back({name, use.role, true});
+  }
+  uses.insert(uses.end(), plain.begin(), plain.end());
 }
 
 MatrixRequest RequestFor(const Arguments& arguments, const std::string& path,
@@ -66,10 +94,12 @@ Dataset Read(const Arguments& arguments, const MatrixRequest& request, Parameter
 
 Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
   AddUse(request, {targets.offset, Role::kBaseMargin}, "--offset");
+  if (HoldsSomeColumns(arguments, request.path))
+    ExpectOnlySome(request.uses, arguments.host.team.rank());
   Dataset data = Read(arguments, request, Meanings(targets), arguments.host);
   const MatrixInfo& info = data.Info();
-  RequireNames(!targets.offset.empty() && info.rows > 0 && info.base_margins.empty(), data,
-               "--offset");
+  RequireNames(!targets.offset.empty() && NeedsFields(arguments, data) && info.base_margins.empty(),
+               data, "--offset");
   if (!AreNamed(info.columns) && !info.columns.empty() && request.path == arguments.subject) {
     RequireNames(!arguments.categorical.empty(), data, "--categorical");
     RequireNames(!arguments.ignore.empty(), data, "--ignore");
@@ -90,7 +120,9 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
   Dataset data = ReadWithOffset(arguments, request, targets);
 
   const MatrixInfo& info = data.Info();
-  if (info.rows == 0) throw Error(fmt::format("{}: there are no rows", data.name()));
+  if (CountAllRows(arguments.host.team, info.rows) == 0)
+    throw Error(fmt::format("{}: there are no rows", data.name()));
+  if (!NeedsFields(arguments, data)) return data;
   RequireNames(!targets.lower.empty() && info.label_bounds.empty(), data, "--label-lower");
   RequireNames(!targets.weight.empty() && !targets.weight_optional && info.weights.empty(), data,
                "--weight");
@@ -99,8 +131,8 @@ Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const
   return data;
 }
 
-void RequireLabels(const Dataset& data) {
-  if (HasLabels(data.Info())) return;
+void RequireLabels(const Arguments& arguments, const Dataset& data) {
+  if (HasLabels(data.Info()) || !NeedsFields(arguments, data)) return;
   throw Error(fmt::format("{}: name the column to predict, with --label COL", data.name()));
 }
 
@@ -130,7 +162,7 @@ DataFile ReadAllColumns(const Arguments& arguments) {
 
 DataFile ReadTraining(const Arguments& arguments) {
   DataFile file = ReadAllColumns(arguments);
-  RequireLabels(file.data);
+  RequireLabels(arguments, file.data);
   return file;
 }
 
@@ -155,9 +187,21 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets) {
   Dataset data = ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
-  RequireLabels(data);
+  RequireLabels(arguments, data);
   RequireMadeForModel(data, targets);
   return data;
+}
+
+std::vector<Column> FeaturesOfAllRanks(const Dataset& training, const Host& host) {
+  std::vector<Column> features = training.Info().columns;
+  if (!host.team.Divides(Split::kColumns)) return features;
+  std::set<std::string> names;
+  for (const Column& column : features) names.insert(column.name);
+  for (Column& column : AllColumns(training, host)) {
+    column.name.erase(0, column.name.find('.') + 1);  // its rank
+    if (names.insert(column.name).second) features.push_back(std::move(column));
+  }
+  return features;
 }
 
 Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names) {
@@ -178,7 +222,7 @@ Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> name
 }
 
 Dataset ForEachRound(const Dataset& data, const Host& host) {
-  return data.Info().streamed ? Spill(data, /*device=*/{}, host) : data;
+  return data.Info().streamed && data.Info().rows > 0 ? Spill(data, /*device=*/{}, host) : data;
 }
 
 }  // namespace graft::command

@@ -30,6 +30,9 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
                      std::span<const Column> features, const Targets& targets);
 
+// What to ask of a later file, for each rank to find its part of `training` there.
+std::vector<Column> FeaturesOfAllRanks(const Dataset& training, const Host& host);
+
 // Only these columns, each as categories. The file must be one that can be read again.
 Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> names);
 

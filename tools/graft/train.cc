@@ -11,6 +11,7 @@
 #include "destination.h"
 #include "models.h"
 #include "progress.h"
+#include "ranks.h"
 #include "reading.h"
 #include "training.h"
 
@@ -50,9 +51,12 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
   }
   const Dataset all = sets.training;
   const Dealing dealing = DealingFor(all, parameters, arguments.host);
-  const auto [kept, held] = HoldOut(all, arguments.hold_out.value_or(kHeldOutShare), dealing);
+  const auto [kept, held] =
+      HoldOut(all, arguments.hold_out.value_or(kHeldOutShare), dealing, arguments.host);
+  const int64_t all_held = CountAllRows(arguments.host.team, std::ssize(held));
+  const int64_t all_kept = CountAllRows(arguments.host.team, std::ssize(kept));
   Log(LogLevel::kInfo, fmt::format("holding out {} of {} rows {}; they are not trained on",
-                                   held.size(), held.size() + kept.size(), Describe(dealing)));
+                                   all_held, all_held + all_kept, Describe(dealing)));
   sets.training = all.Part(kept);
   sets.validation.emplace_back("held-out", all.Part(held));
 }
@@ -67,10 +71,10 @@ Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start) {
   Sets sets{data, targets};
   targets.weight_optional = true;
   targets.named_classes = !sets.training.Info().classes.empty();
+  const std::vector<Column> features = FeaturesOfAllRanks(data, arguments.host);
   for (size_t i = 0; i < arguments.valid.size(); ++i) {
-    sets.validation.emplace_back(
-        i == 0 ? "valid" : fmt::format("valid{}", i + 1),
-        ReadLabelled(arguments, arguments.valid[i], sets.training.Info().columns, targets));
+    sets.validation.emplace_back(i == 0 ? "valid" : fmt::format("valid{}", i + 1),
+                                 ReadLabelled(arguments, arguments.valid[i], features, targets));
   }
   if (arguments.hold_out || (arguments.early_stop > 0 && arguments.valid.empty())) {
     HoldOutShare(arguments, start, sets);
@@ -101,7 +105,8 @@ int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start)
 }  // namespace
 
 void Train(const Arguments& arguments) {
-  CheckDestination("--model", arguments.model, arguments);
+  const bool saves = arguments.host.team.rank() == 0;
+  if (saves) CheckDestination("--model", arguments.model, arguments);
   std::optional<Model> start;
   if (!arguments.start.empty()) start = LoadModel(arguments.start);
   if (start) RequireCategorical(*start, arguments);
@@ -124,6 +129,7 @@ void Train(const Arguments& arguments) {
   });
   progress.Finish();
 
+  if (!saves) return;
   Remember(sets.targets, model.attributes);
   Save(model, arguments.model);
   Log(LogLevel::kInfo, fmt::format("saved {}, which ends at round {}{}", arguments.model,

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "graft/abi/base.h"
+#include "graft/abi/collective.h"
 #include "graft/abi/context.h"
 #include "graft/abi/loss.h"
 #include "graft/abi/matrix.h"

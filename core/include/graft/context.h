@@ -1,4 +1,4 @@
-// The threads, the log and the device that the core lends to a component.
+// The threads, the log, the device and the other ranks that the core lends to a component.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,9 @@
 #include <cstdint>
 #include <exception>
 #include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
 
 #include "graft/abi/context.h"
 #include "graft/status.h"
@@ -64,6 +67,29 @@ class Context {
   }
 
   void Wait() const { Check(c_->wait(c_->core)); }
+
+  // abi/context.h has the rules of these, and ranks.h easier ways to use the last.
+  int rank() const { return c_->rank; }
+  int ranks() const { return c_->ranks; }
+  bool shares_rows() const { return ranks() > 1 && c_->split == GRAFT_BY_ROWS; }
+  bool shares_columns() const { return ranks() > 1 && c_->split == GRAFT_BY_COLUMNS; }
+
+  // `items` consist of 64-bit integers.
+  template <class T>
+  void SumOverRanks(T* items, int64_t count, int32_t device = GRAFT_HOST) const {
+    static_assert(sizeof(T) % sizeof(uint64_t) == 0 && !std::is_floating_point_v<T>);
+    constexpr int64_t kWords = sizeof(T) / sizeof(uint64_t);
+    Check(c_->sum(c_->core, reinterpret_cast<uint64_t*>(items), count * kWords, device));
+  }
+
+  std::vector<std::string_view> Gather(std::string_view own) const {
+    const char* all = nullptr;
+    const int64_t* starts = nullptr;
+    Check(c_->gather(c_->core, own.data(), std::ssize(own), &all, &starts));
+    std::vector<std::string_view> parts(ranks());
+    for (int at = 0; at < ranks(); ++at) parts[at] = {all + starts[at], all + starts[at + 1]};
+    return parts;
+  }
 
   // Runs `work`. If the host wants timings, also waits for the device and reports the time taken.
   template <class Work>

@@ -32,6 +32,8 @@ class GRAFT_API Dataset {
 
   // `format` names a reader; by default the extension does, or it is "csv". The parameters are the
   // reader's. The paging holds for training too. The path may be file?format=F&name=value#cache.
+  // Each rank of the host's team gets its share of the file, or if the path has {rank} in it, its
+  // own file.
   static Dataset Read(const MatrixRequest& request, std::string_view format = {},
                       const Parameters& parameters = {}, const Host& host = {});
 
@@ -58,5 +60,9 @@ class GRAFT_API Dataset {
   std::shared_ptr<State> state_;
   Paging paging_;
 };
+
+// The columns of the whole. Where ranks hold different ones, they are in rank order, and each name
+// starts with its rank, as in "2.age".
+GRAFT_API std::vector<Column> AllColumns(const Dataset& data, const Host& host);
 
 }  // namespace graft

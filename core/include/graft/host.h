@@ -1,4 +1,4 @@
-// What a host program decides for all of Graft's work: plugins, threads, messages and memory.
+// What a host program decides for all of Graft's work: plugins, threads, messages, memory, ranks.
 #pragma once
 
 #include <functional>
@@ -9,6 +9,7 @@
 
 #include "graft/abi/context.h"
 #include "graft/registry.h"
+#include "graft/team.h"
 
 namespace graft {
 
@@ -29,13 +30,14 @@ struct DeviceResources {
 // `log` and `add_time` may be called from any thread, and must not throw.
 struct Host {
   std::shared_ptr<Registry> registry = Registry::Default();
-  int threads = 0;  // 0 for all cores, within a container's quota
+  int threads = 0;  // 0 for this rank's share of the cores, within a container's quota
   // If unset, warnings go to standard error.
   std::function<void(LogLevel, std::string_view message)> log = {};
   // If set, is told the seconds that each piece of work took. A GPU then waits after each.
   std::function<void(std::string_view phase, double seconds)> add_time = {};
   // If set, is asked each time that a device is opened.
   std::function<DeviceResources(std::string_view kind, int32_t ordinal)> lend = {};
+  Team team = {};
 };
 
 struct DeviceKind {

@@ -22,6 +22,7 @@ struct Prediction {
   View<float> margins = {};  // page rows x outputs, with any strides
   bool accumulate = false;   // add the trees to what is there, rather than to the base scores
   bool apply_link = false;   // then turn margins into predictions; argmax writes the first column
+  View<const int32_t> places = {};  // where ranks hold different columns: see abi/tree.h
 };
 
 // abi/tree.h gives each one's shape.

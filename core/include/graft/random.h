@@ -44,6 +44,11 @@ constexpr uint32_t Draw(uint64_t key, uint32_t item) {
   return x ^ (x >> 16);
 }
 
+// The key under which item 0 draws what item `first` does under this one.
+constexpr uint64_t StartingAt(uint64_t key, int64_t first) {
+  return key >> 32 << 32 | static_cast<uint32_t>(key + first);
+}
+
 // Above 0 and below 1.
 constexpr double Uniform(uint64_t key, uint32_t item) { return (Draw(key, item) + 0.5) * 0x1p-32; }
 

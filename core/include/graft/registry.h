@@ -16,6 +16,9 @@ struct Component : GraftComponent {
   std::filesystem::path file;  // empty if the host added it
 };
 
+// The KIND of a file that offers a Collective, so that it is opened only when one is wanted.
+inline constexpr std::string_view kCollectiveKind = "collective";
+
 struct PluginFile {
   std::filesystem::path path;
   std::string kind;     // of NAME.KIND.so; empty for a plain NAME.so
@@ -30,7 +33,7 @@ struct Clash {
   const Component* loser;
 };
 
-// "device", "matrix", "objective", "metric", "updater" or "predictor".
+// "device", "matrix", "objective", "metric", "updater", "predictor" or "collective".
 GRAFT_API std::string_view InterfaceName(int32_t interface_id);
 
 // Opens a file only when its kind of device is first wanted, and never closes it. The first in

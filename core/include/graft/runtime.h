@@ -24,6 +24,7 @@ class GRAFT_API Runtime {
   explicit Runtime(std::string_view device, const Host& host = {});
 
   Context context() const;
+  const Team& team() const;
   const std::string& kind() const;
   // Which device was opened, as in "cuda:0 (NVIDIA H100, 81079 MiB)".
   const std::string& description() const;
@@ -42,6 +43,8 @@ class GRAFT_API Runtime {
                                            const Parameters& parameters = {}) const;
   std::unique_ptr<Predictor> MakePredictor(std::string_view name,
                                            const Parameters& parameters = {}) const;
+  std::unique_ptr<Collective> MakeCollective(std::string_view name,
+                                             const Parameters& parameters = {}) const;
 
  private:
   struct State;

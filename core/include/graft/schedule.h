@@ -24,7 +24,8 @@ struct Own {
                      View<float> hessians)>
       objective = {};
   // Its scores follow those of eval_metric, and need no `data`. It is given margins if there is an
-  // `objective` here, and else predictions.
+  // `objective` here, and else predictions. In a team, it is given the rows of all ranks, with
+  // their labels and other fields but no features.
   std::function<std::vector<Score>(const Dataset& data, View<const float> values)> metric = {};
 };
 

@@ -32,9 +32,11 @@ struct Fold {
 };
 
 // Each row is held out of one fold. These two throw if there are too few rows or groups.
-GRAFT_API std::vector<Fold> MakeFolds(const Dataset& data, int64_t count, Dealing dealing);
+// The ranks of a team deal as one process would, and each gets its own rows.
+GRAFT_API std::vector<Fold> MakeFolds(const Dataset& data, int64_t count, Dealing dealing,
+                                      const Host& host = {});
 // Holds out about this share, but never the whole of a class.
-GRAFT_API Fold HoldOut(const Dataset& data, double share, Dealing dealing);
+GRAFT_API Fold HoldOut(const Dataset& data, double share, Dealing dealing, const Host& host = {});
 
 // Trains on every fold in step, from one binning, and returns each round's scores. Each is the mean
 // over the folds on which it is defined, and the held-out rows are called "valid". The schedule

@@ -57,7 +57,9 @@ Dataset Bin(const Dataset& data, const std::shared_ptr<DMatrix>& source, const B
 Dataset Binned(const Dataset& data, const Parameters& parameters, const Host& host) {
   const DefaultFloatEnvironment environment;
   const auto options = ReadOptions<TrainingOptions>(parameters);
-  const Runtime runtime(options.device, options.Apply(host));
+  Host alone = options.Apply(host);
+  alone.team = {};
+  const Runtime runtime(options.device, alone);
   const Component& updater = *ChooseUpdaters(options, runtime, *host.registry)[0];
   const Component* input = InputOf(updater, runtime);
   if (input == nullptr) Fail("{} takes raw values, not bins: use tree_method=hist", updater.name);

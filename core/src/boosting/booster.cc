@@ -16,16 +16,20 @@
 #include "boosting/training_margins.h"
 #include "boosting/updaters.h"
 #include "fail.h"
-#include "float_environment.h"
 #include "graft/page_view.h"
 #include "model/check_tree.h"
 #include "model/intercepts.h"
 #include "model/weighted_trees.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
 
-Runtime Open(const Dataset& data, const Parameters& given, const Host& host) {
+Runtime Open(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
+             const Host& host) {
+  RequireSameParameters(host.team, given, *host.registry);
+  RequireSame(host.team, {{"continue", start ? "a model" : "none"}});
+  if (start) RequireSameModel(host.team, *start);
   const auto options = ReadOptions<PredictionOptions>(given);
   Runtime runtime(options.device, options.Apply(host));
   RequireFieldsFrom(runtime.context().device(), "is in use", *data.matrix());
@@ -45,7 +49,7 @@ class Booster::State {
   State(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
         const Host& host)
       : registry_(host.registry),
-        runtime_(Open(data, given, host)),
+        runtime_(Open(data, given, start, host)),
         context_(runtime_.context()),
         options_(ReadOptions<TrainingOptions>(Inherit(given, start, runtime_, *host.registry))),
         data_(data, start, options_, runtime_),
@@ -77,7 +81,7 @@ class Booster::State {
   }
 
   Model Train(const Schedule& schedule) {
-    CheckRounds(schedule);
+    CheckSchedule(schedule, team());
     if (schedule.early_stop > 0 &&
         (validation_.empty() || !(scored_.has_metrics() || schedule.own.metric))) {
       Fail("early stopping needs a validation set and a metric");
@@ -87,7 +91,7 @@ class Booster::State {
       stopping_.Observe(model_.rounds(), Scores(schedule));  // The model so far may prove the best.
     }
     RunSchedule(
-        schedule, model_.rounds(),
+        schedule, team(), model_.rounds(),
         revised_ ? std::min(schedule.rounds, revised_->rounds()) : schedule.rounds, stopping_,
         [&](const Parameters& changes) { return Retune(changes); },
         [&] {
@@ -100,6 +104,7 @@ class Booster::State {
     if (stopping_.Cuts() && stopping_.best_rounds() < model.rounds()) {
       KeepRounds(model, stopping_.best_rounds(), best_tree_weights_);
     }
+    RequireSameModel(team(), model);
     return model;
   }
 
@@ -109,8 +114,9 @@ class Booster::State {
       std::vector<float> derivatives(2 * margins.size());
       const int64_t rows = data_.given_rows();
       const View<float> both(derivatives.data(), 2 * rows, model_.outputs());
-      own.objective(scored_.training(), {margins.data(), rows, model_.outputs()},
-                    both.Rows(0, rows), both.Rows(rows, rows));
+      if (rows > 0)
+        own.objective(scored_.training(), {margins.data(), rows, model_.outputs()},
+                      both.Rows(0, rows), both.Rows(rows, rows));
       return Boost(both.Rows(0, rows), both.Rows(rows, rows));
     }
     const Rows rows = NextRows();
@@ -127,6 +133,7 @@ class Booster::State {
   }
 
   bool Retune(const Parameters& changes) {
+    RequireSameParameters(team(), changes, *registry_);
     std::optional<Parameters> parameters = Retuned(recipe_, changes, runtime_, *registry_);
     if (!parameters) return false;
     updaters_ = MakeUpdaters(*parameters);
@@ -144,6 +151,7 @@ class Booster::State {
     return training_.rows().Margins(data_.given_rows(), 0);
   }
 
+  const Team& team() const { return runtime_.team(); }
   const Model& model() const { return model_; }
   EarlyStopping& stopping() { return stopping_; }
   ScoredSets& scored() { return scored_; }
@@ -188,7 +196,7 @@ class Booster::State {
     scored_.Add(first);
     if (updaters_->advance_margins()) return;
     predictor_->Load({std::span(model_.trees).subspan(first), model_.base_scores, model_.link});
-    training_.rows().Advance(data_.Features(), *predictor_);
+    training_.rows().Advance(data_.features(), *predictor_);
   }
 
   // An updater that checks the gradients does not know whose they are, so its failure is looked
@@ -267,73 +275,67 @@ class Booster::State {
   std::vector<float> best_tree_weights_;  // since later rounds change them
 };
 
-Booster::Booster(const Dataset& training, const Parameters& parameters, const Host& host) {
-  const DefaultFloatEnvironment environment;
-  state_ = std::make_unique<State>(training, parameters, std::nullopt, host);
-}
+Booster::Booster(const Dataset& training, const Parameters& parameters, const Host& host)
+    : state_(Jointly(host.team, [&] {
+        return std::make_unique<State>(training, parameters, std::nullopt, host);
+      })) {}
 
 Booster::Booster(const Dataset& training, const Parameters& parameters, Model start,
-                 const Host& host) {
-  const DefaultFloatEnvironment environment;
-  state_ = std::make_unique<State>(training, parameters, std::move(start), host);
-}
+                 const Host& host)
+    : state_(Jointly(host.team, [&] {
+        return std::make_unique<State>(training, parameters, std::move(start), host);
+      })) {}
 
 Booster::~Booster() = default;
 
 void Booster::AddValidation(const std::string& name, const Dataset& data) {
-  const DefaultFloatEnvironment environment;
-  state_->AddValidation(name, data);
+  Jointly(state_->team(), [&] { state_->AddValidation(name, data); });
 }
 
 Model Booster::Train(const Schedule& schedule) {
-  const DefaultFloatEnvironment environment;
-  return state_->Train(schedule);
+  return Jointly(state_->team(), [&] { return state_->Train(schedule); });
 }
 
 std::optional<Score> Booster::best_score() const { return state_->stopping().best(); }
 
 void Booster::Boost(const Own& own) {
-  const DefaultFloatEnvironment environment;
-  state_->Boost(own);
+  Jointly(state_->team(), [&] { state_->Boost(own); });
   state_->stopping().Forget();
 }
 
 void Booster::Boost(View<const float> gradients, View<const float> hessians) {
-  const DefaultFloatEnvironment environment;
-  state_->Boost(gradients, hessians);
+  Jointly(state_->team(), [&] { state_->Boost(gradients, hessians); });
   state_->stopping().Forget();
 }
 
 bool Booster::Retune(const Parameters& changes) {
-  const DefaultFloatEnvironment environment;
-  return state_->Retune(changes);
+  return Jointly(state_->team(), [&] { return state_->Retune(changes); });
 }
 
 const Model& Booster::model() const { return state_->model(); }
 
 std::vector<Score> Booster::Evaluate(const std::string& name, const Dataset& data, const Own& own) {
-  const DefaultFloatEnvironment environment;
   std::vector<Score> scores;
-  state_->scored().Follow(data);
-  state_->scored().Evaluate(name, data, own, scores);
+  Jointly(state_->team(), [&] {
+    state_->scored().Follow(data);
+    state_->scored().Evaluate(name, data, own, scores);
+  });
   return scores;
 }
 
 bool Booster::Follows(const Dataset& data) const { return state_->scored().Follows(data); }
 
 std::vector<float> Booster::Predict(const Dataset& data, Output output) const {
-  const DefaultFloatEnvironment environment;
-  return state_->scored().Predict(data, output);
+  return Jointly(Predicting(state_->team()),
+                 [&] { return state_->scored().Predict(data, output); });
 }
 
 std::vector<float> Booster::Margins() const {
-  const DefaultFloatEnvironment environment;
-  return state_->Margins();
+  return Jointly(Predicting(state_->team()), [&] { return state_->Margins(); });
 }
 
 std::vector<float> Booster::NextMargins() const {
-  const DefaultFloatEnvironment environment;
-  return state_->NextMargins();
+  return Jointly(Predicting(state_->team()), [&] { return state_->NextMargins(); });
 }
 
 }  // namespace graft

@@ -12,6 +12,7 @@
 #include "graft/page_view.h"
 #include "parameters/options.h"
 #include "parse_number.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -33,14 +34,18 @@ std::optional<Stray> FindStray(View<const float> labels, const Accepts& accepts)
   return std::nullopt;
 }
 
-// Sorted. It stops at one more than `most`.
-std::vector<std::string> ClassNames(const RowInfo& rows, int64_t most) {
+// Sorted. Each rank stops at one more than `most`.
+std::vector<std::string> ClassNames(const RowInfo& rows, int64_t most, Context context) {
   if (!rows.classes.empty()) return rows.classes;
   std::set<float> distinct;
   FindStray(rows.labels, [&](float label) {
     distinct.insert(label + 0.0F);  // -0 is 0
     return std::ssize(distinct) <= most;
   });
+  if (context.shares_rows()) {
+    const auto all = Concatenated(context, std::vector(distinct.begin(), distinct.end()));
+    distinct.insert(all.begin(), all.end());
+  }
   std::vector<std::string> names;
   names.reserve(distinct.size());
   for (const float label : distinct) {
@@ -55,14 +60,15 @@ std::vector<std::string> ClassNames(const RowInfo& rows, int64_t most) {
   return names;
 }
 
-Outputs BinaryOutputs(const UsableRows& usable) {
+Outputs BinaryOutputs(const UsableRows& usable, Context context) {
   const RowInfo& rows = usable.info();
   const int64_t targets = rows.labels.columns();
   if (rows.classes.empty()) {
     const std::optional<Stray> stray = FindStray(rows.labels, IsProbability);
-    if (!stray) return {targets};
-    std::vector<std::string> names = ClassNames(rows, 2);
+    if (!OfAnyRow(context, stray.has_value())) return {targets};
+    std::vector<std::string> names = ClassNames(rows, 2, context);
     if (names.size() == 2 && targets == 1) return {1, std::move(names)};
+    if (!stray) return {};  // The rank that has one is about to stop them all.
     Fail(
         "the label of row {} is {}: a binary objective needs labels from 0 to 1, or exactly two "
         "classes (for more, use objective=multi:softprob; rows count from 0)",
@@ -80,17 +86,18 @@ Outputs BinaryOutputs(const UsableRows& usable) {
   return {1, rows.classes};
 }
 
-Outputs ClassOutputs(const RowInfo& rows, int64_t num_class) {
+Outputs ClassOutputs(const RowInfo& rows, int64_t num_class, Context context) {
   if (rows.labels.columns() != 1) {
     Fail("a multiclass objective takes one column of labels, not {}", rows.labels.columns());
   }
-  std::vector<std::string> names = ClassNames(rows, kMaxClasses);
+  std::vector<std::string> names = ClassNames(rows, kMaxClasses, context);
   const int64_t found = std::ssize(names);
   if (found > kMaxClasses) Fail("the labels have over {} classes, which is the limit", kMaxClasses);
   const int64_t count = num_class > 0 ? num_class : found;
   if (count < 2) Fail("there is one class: classification needs at least two");
   const auto is_class = [&](float label) { return IsIndex(label, count); };
-  if (rows.classes.empty() && !FindStray(rows.labels, is_class)) return {count};
+  if (rows.classes.empty() && !OfAnyRow(context, FindStray(rows.labels, is_class).has_value()))
+    return {count};
   if (count != found) Fail("num_class={}, but the labels have {} classes", num_class, found);
   return {count, std::move(names)};
 }
@@ -147,14 +154,16 @@ std::vector<float> MapClasses(const UsableRows& usable, const std::vector<std::s
 
 }  // namespace
 
-Outputs ChooseOutputs(const UsableRows& training, Labels labels, int64_t num_class) {
+Outputs ChooseOutputs(const UsableRows& training, Labels labels, int64_t num_class,
+                      Context context) {
   const RowInfo& rows = training.info();
-  if (labels == Labels::kClasses) return ClassOutputs(rows, num_class);
+  if (labels == Labels::kClasses) return ClassOutputs(rows, num_class, context);
   if (num_class > 1) {
     Fail("num_class={} needs a multiclass objective, such as multi:softprob", num_class);
   }
   if (rows.labels.empty()) return {};
-  return labels == Labels::kBinary ? BinaryOutputs(training) : Outputs{rows.labels.columns()};
+  return labels == Labels::kBinary ? BinaryOutputs(training, context)
+                                   : Outputs{rows.labels.columns()};
 }
 
 std::vector<float> EncodeLabels(const UsableRows& usable, const Model& model) {

@@ -14,6 +14,7 @@
 #include "model/weighted_trees.h"
 #include "parameters/names.h"
 #include "runtime/metric_name.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -36,37 +37,42 @@ std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context) {
   return SomeRows(state.whole->matrix, state.rows, context);
 }
 
-std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> data,
-                                   const PredictionOptions& options, Context context) {
+std::shared_ptr<DMatrix> AlignedTo(const std::vector<Column>& columns,
+                                   std::shared_ptr<DMatrix> data, const PredictionOptions& options,
+                                   Context context) {
   const Unseen unseen = options.unseen_category == "error" ? Unseen::kError : Unseen::kMissing;
-  return Align(std::move(data), model.columns, unseen, context);
+  return Align(std::move(data), columns, unseen, context);
 }
 
-std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
-                                     const Paging& paging, const PredictionOptions& options,
-                                     Context context) {
-  data = AlignedTo(model, std::move(data), options, context);
+Features FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data, const Paging& paging,
+                     const PredictionOptions& options, Context context) {
+  ColumnShare share;
+  if (context.shares_columns()) share = ShareOfModel(model.columns, data->Info().columns, context);
+  data = AlignedTo(context.shares_columns() ? share.own : model.columns, std::move(data), options,
+                   context);
   if (paging.on()) data = Sliced(std::move(data), SliceBytes(paging));
-  return std::make_unique<StagedMatrix>(std::move(data), context, options.absent == "zero");
+  return {std::make_unique<StagedMatrix>(std::move(data), context, options.absent == "zero"),
+          std::move(share.places)};
 }
 
-void RequireLabelledRows(const MatrixInfo& info) {
-  if (info.rows == 0) Fail("the data has no rows");
-  if (info.labels.empty() && info.label_bounds.empty()) Fail("the data has no labels");
+void RequireLabelledRows(const MatrixInfo& info, Context context) {
+  if (!OfAnyRow(context, info.rows > 0)) Fail("the data has no rows");
+  const bool must_have = info.rows > 0 && (!context.shares_columns() || context.rank() == 0);
+  if (must_have && info.labels.empty() && info.label_bounds.empty()) Fail("the data has no labels");
 }
 
 ValidationSet ValidationSet::Make(const Dataset& data, const Model& model,
                                   const PredictionOptions& options, Predictor& predictor,
                                   Context context) {
   return About(data.name(), [&] {
-    RequireLabelledRows(data.Info());
+    RequireLabelledRows(data.Info(), context);
     if (context.device() == GRAFT_HOST) RequireRoom(data, model);
     const UsableRows usable = Usable(MatrixOf(data, context), context);
     auto features = FeaturesFor(model, usable.matrix, data.paging(), options, context);
     LabelledRows rows(usable, model, context);
     rows.Restart(model, predictor);
     predictor.Load({WeightedTrees(model), model.base_scores, model.link});
-    rows.Advance(*features, predictor);
+    rows.Advance(features, predictor);
     return ValidationSet{std::move(features), std::move(rows)};
   });
 }

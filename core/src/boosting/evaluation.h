@@ -17,16 +17,16 @@ namespace graft {
 // The Dataset's matrix, in a form that this context can read: a part has no device of its own.
 std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context);
 
-// The data in the model's columns.
-std::shared_ptr<DMatrix> AlignedTo(const Model& model, std::shared_ptr<DMatrix> data,
-                                   const PredictionOptions& options, Context context);
+// The data in a model's columns.
+std::shared_ptr<DMatrix> AlignedTo(const std::vector<Column>& columns,
+                                   std::shared_ptr<DMatrix> data, const PredictionOptions& options,
+                                   Context context);
 // The same, on the device. Under paging, it goes there a slice at a time.
-std::unique_ptr<DMatrix> FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data,
-                                     const Paging& paging, const PredictionOptions& options,
-                                     Context context);
+Features FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data, const Paging& paging,
+                     const PredictionOptions& options, Context context);
 
-// Throws unless there are rows, and labels or bounds for them.
-void RequireLabelledRows(const MatrixInfo& info);
+// Throws unless some rank has rows, and there are labels or bounds for them.
+void RequireLabelledRows(const MatrixInfo& info, Context context);
 
 // A set whose margins follow a model as it grows.
 struct ValidationSet {
@@ -35,7 +35,7 @@ struct ValidationSet {
                             const PredictionOptions& options, Predictor& predictor,
                             Context context);
 
-  std::unique_ptr<DMatrix> features;
+  Features features;
   LabelledRows rows;
 };
 

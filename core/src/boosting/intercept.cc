@@ -5,7 +5,9 @@
 #include <limits>
 #include <numeric>
 
+#include "boosting/exact_sum.h"
 #include "graft/buffer.h"
+#include "graft/ranks.h"
 
 namespace graft {
 namespace {
@@ -33,7 +35,7 @@ double Total(View<const float> array, int64_t column, Context context) {
   std::vector<float> values(array.rows());
   context.Copy(values.data(), array.Column(column), array.rows());
   context.Wait();
-  return std::accumulate(values.begin(), values.end(), 0.0);
+  return ExactSum({values.data(), array.rows()}, context);
 }
 
 }  // namespace
@@ -61,10 +63,10 @@ std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<co
                                  Context context) {
   constexpr int kMostSteps = 100;
   constexpr double kTolerance = 1e-6;
-  for (int64_t output = 0; output < offsets.columns(); ++output) {
-    double sum = 0;
-    for (int64_t row = 0; row < offsets.rows(); ++row) sum += offsets(row, output);
-    start[output] -= static_cast<float>(sum / static_cast<double>(offsets.rows()));
+  const auto count = static_cast<double>(ShareOfRows(context, offsets.rows()).total);
+  for (int64_t output = 0; output < std::ssize(start); ++output) {
+    const double sum = ExactSum(offsets.Transposed().Rows(output, 1).Transposed(), context);
+    start[output] -= static_cast<float>(sum / count);
   }
 
   std::vector<float> intercepts = start;
@@ -75,8 +77,9 @@ std::vector<float> FitIntercepts(Objective& objective, const Rows& rows, View<co
     objective.Differentiate(rows, 0, scratch);
     for (int64_t output = 0; output < std::ssize(intercepts); ++output) {
       const double at = intercepts[output];
-      const double next = searches[output].Next(at, Total(scratch.gradients, output, context),
-                                                Total(scratch.hessians, output, context));
+      const double value = Total(scratch.gradients, output, context);
+      const double next =
+          searches[output].Next(at, value, Total(scratch.hessians, output, context));
       moving[output] = std::abs(next - at) > kTolerance * (std::abs(at) + kTolerance);
       intercepts[output] = static_cast<float>(next);
     }

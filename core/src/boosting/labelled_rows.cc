@@ -13,6 +13,7 @@ namespace graft {
 LabelledRows::LabelledRows(const UsableRows& rows, const Model& model, Context context)
     : context_(context),
       count_(rows.info().rows),
+      outputs_(model.outputs()),
       link_(model.link),
       origins_(rows.origins),
       labels_(context, EncodeLabels(rows, model)),
@@ -23,6 +24,7 @@ LabelledRows::LabelledRows(const UsableRows& rows, const Model& model, Context c
       margins_(context, count_ * model.outputs()) {}
 
 void LabelledRows::Restart(const Model& model, Predictor& predictor) {
+  if (count_ == 0) return;
   if (base_margins_.size() > 0) {
     return context_.Copy(margins_.data(), base_margins_.data(), margins_.size());
   }
@@ -30,9 +32,12 @@ void LabelledRows::Restart(const Model& model, Predictor& predictor) {
   predictor.Predict({NoFeatures(), margins()});
 }
 
-void LabelledRows::Advance(DMatrix& features, const Predictor& predictor) {
-  ForEachPage(features, context_, [&](const Page& page) {
-    predictor.Predict({page, margins().Rows(page.first_row, page.rows), /*accumulate=*/true});
+void LabelledRows::Advance(const Features& features, const Predictor& predictor) {
+  ForEachPageInStep(*features.matrix, context_, [&](const Page& page) {
+    predictor.Predict({.page = page,
+                       .margins = margins().Rows(page.first_row, page.rows),
+                       .accumulate = true,
+                       .places = features.places()});
   });
 }
 
@@ -59,7 +64,8 @@ std::vector<float> LabelledRows::Predictions(int64_t given_rows, const Model& mo
   const Buffer<float> values(context_, margins_.size());
   context_.Copy(values.data(), margins_.data(), margins_.size());
   predictor.Load({{}, model.base_scores, model.link});
-  predictor.Predict({NoFeatures(), ViewOf(values), /*accumulate=*/true, /*apply_link=*/true});
+  if (count_ > 0)
+    predictor.Predict({NoFeatures(), ViewOf(values), /*accumulate=*/true, /*apply_link=*/true});
   return Download(
       View<float>::ColumnMajor(values.data(), count_, PredictionWidth(link_, model.outputs()),
                                context_.device()),
@@ -69,7 +75,7 @@ std::vector<float> LabelledRows::Predictions(int64_t given_rows, const Model& mo
 std::vector<float> LabelledRows::Download(View<const float> values, int64_t given_rows,
                                           float absent) const {
   std::vector<float> storage;
-  values = OnHost(values, context_, storage);
+  if (count_ > 0) values = OnHost(values, context_, storage);
   std::vector<float> result(given_rows * values.columns(), absent);
   const View<float> by_row(result.data(), given_rows, values.columns());
   for (int64_t row = 0; row < count_; ++row) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "boosting/features.h"
 #include "data/usable_rows.h"
 #include "graft/buffer.h"
 #include "graft/dmatrix.h"
@@ -25,10 +26,12 @@ class LabelledRows {
   // Sets the margins to the rows' base margins, or else to the model's base scores. That replaces
   // the predictor's forest.
   void Restart(const Model& model, Predictor& predictor);
-  // Adds the predictor's trees. `features` are these rows', on the device.
-  void Advance(DMatrix& features, const Predictor& predictor);
+  // Adds the predictor's trees. `features` are these rows'.
+  void Advance(const Features& features, const Predictor& predictor);
 
-  View<float> margins() const { return ViewOf(margins_); }
+  View<float> margins() const {
+    return View<float>::ColumnMajor(margins_.data(), count_, outputs_, context_.device());
+  }
   Rows rows() const;
 
   // These two are row by row, in the order of the user's `given_rows`. A row that is not among
@@ -45,6 +48,7 @@ class LabelledRows {
 
   Context context_;
   int64_t count_;
+  int64_t outputs_;
   Link link_;
   std::vector<int64_t> origins_;
   Buffer<float> labels_;

@@ -9,15 +9,16 @@
 #include "boosting/base_margins.h"
 #include "boosting/classes.h"
 #include "boosting/updaters.h"
-#include "data/column_major.h"
 #include "fail.h"
 #include "parameters/names.h"
 #include "runtime/instance.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
 
-std::string DefaultObjective(const RowInfo& rows, int64_t num_class, Context context) {
+// Its name, and the reason.
+std::pair<std::string, std::string> SuitedObjective(const RowInfo& rows, int64_t num_class) {
   const size_t classes = rows.classes.size();
   std::string name = "reg:squarederror";
   std::string reason = "the labels are numbers";
@@ -31,7 +32,13 @@ std::string DefaultObjective(const RowInfo& rows, int64_t num_class, Context con
     name = "rank:ndcg";
     reason = "the rows have query ids";
   }
-  context.Info(fmt::format("using objective={}, as {}", name, reason));
+  return {name, reason};
+}
+
+std::string DefaultObjective(const MatrixInfo& info, int64_t num_class, const Runtime& runtime) {
+  const auto [name, reason] = WhereThereAreRows(runtime.team(), info.rows,
+                                                [&] { return SuitedObjective(info, num_class); });
+  runtime.context().Info(fmt::format("using objective={}, as {}", name, reason));
   return name;
 }
 
@@ -85,19 +92,19 @@ std::vector<Declared> DeclaredByUsed(const Recipe& recipe, const TrainingOptions
 }
 
 // The data's feature weights become the parameter, so that the model records them.
-Parameters WithFeatureWeights(Parameters given, View<const float> weights) {
+Parameters WithFeatureWeights(Parameters given, std::span<const float> weights) {
   if (weights.empty()) return given;
   if (std::ranges::count(given, "feature_weights", &Parameters::value_type::first) > 0) {
     Fail("the data has feature_weights, and so have the parameters: give one of the two");
   }
-  given.emplace_back("feature_weights", fmt::to_string(fmt::join(ToColumnMajor(weights), ",")));
+  given.emplace_back("feature_weights", fmt::to_string(fmt::join(weights, ",")));
   return given;
 }
 
 Outputs FreshOutputs(const UsableRows& rows, const Component& objective, int32_t a_target,
-                     int64_t num_class) {
-  Outputs outputs =
-      ChooseOutputs(rows, Labels{TableOf<GraftObjectiveTable>(objective).labels}, num_class);
+                     int64_t num_class, Context context) {
+  Outputs outputs = ChooseOutputs(rows, Labels{TableOf<GraftObjectiveTable>(objective).labels},
+                                  num_class, context);
   if (a_target <= 0) return outputs;
   if (rows.info().labels.columns() > 1) {
     Fail("{} takes one column of labels, not {}", objective.name, rows.info().labels.columns());
@@ -148,7 +155,7 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
   const MatrixInfo& info = training.whole().info();
   const std::vector<const Component*> known = registry.Components(runtime.kind());
   const Parameters inherited =
-      Inherit(WithFeatureWeights(given, info.feature_weights), start, runtime, registry);
+      Inherit(WithFeatureWeights(given, training.feature_weights()), start, runtime, registry);
   const auto options = ReadOptions<TrainingOptions>(inherited);
   if (options.process_type == "update" && !start)
     Fail("process_type=update needs a model to revise");
@@ -163,10 +170,10 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
 
   Recipe recipe;
   recipe.updaters = ChooseUpdaters(options, runtime, registry);
-  recipe.component = &runtime.Find(
-      GRAFT_OBJECTIVE, options.objective.empty()
-                           ? DefaultObjective(info, options.num_class, runtime.context())
-                           : options.objective);
+  recipe.component =
+      &runtime.Find(GRAFT_OBJECTIVE, options.objective.empty()
+                                         ? DefaultObjective(info, options.num_class, runtime)
+                                         : options.objective);
   recipe.parameters = WithDefaults(inherited, Configure(*recipe.component, inherited).parameters,
                                    DeclaredByAny(known));
   recipe.objective = runtime.MakeObjective(recipe.component->name, recipe.parameters);
@@ -177,14 +184,17 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
   recipe.used = DeclaredByUsed(recipe, options, runtime);
   CheckAllTaken(given, recipe.used, known, runtime.context());
 
+  const auto fresh = [&] {
+    return FreshOutputs(training.whole(), *recipe.component, shape.outputs, options.num_class,
+                        runtime.context());
+  };
   Outputs outputs = start ? InheritedOutputs(*start, *recipe.component, shape.outputs)
                           : About(training.name(), [&] {
-                              return FreshOutputs(training.whole(), *recipe.component,
-                                                  shape.outputs, options.num_class);
+                              return WhereThereAreRows(runtime.team(), info.rows, fresh);
                             });
   Model& model = recipe.model;
   if (start) model = Slice(*start, 0, start->rounds());  // without its notes on early stopping
-  model.columns = info.columns;
+  model.columns = training.columns();
   model.classes = std::move(outputs.classes);
   model.objective = recipe.component->name;
   model.link = Link{TableOf<GraftObjectiveTable>(*recipe.component).link};

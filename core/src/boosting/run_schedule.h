@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,21 +11,31 @@
 #include "boosting/early_stopping.h"
 #include "fail.h"
 #include "graft/schedule.h"
+#include "team/agreement.h"
 
 namespace graft {
 
-inline void CheckRounds(const Schedule& schedule) {
+inline void CheckSchedule(const Schedule& schedule, const Team& team) {
   if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
+  RequireSame(team, {{"rounds", fmt::to_string(schedule.rounds)},
+                     {"early-stop", fmt::to_string(schedule.early_stop)}});
+}
+
+// On any rank.
+inline bool IsStopRequested(const Schedule& schedule, const Team& team) {
+  if (team.size() == 1) return schedule.stop.stop_requested();
+  return std::ranges::count(team.Gather(schedule.stop.stop_requested() ? "stop" : ""), "stop") > 0;
 }
 
 // Goes from `done` rounds to `last`. `retune` is as Booster::Retune, and `round` does one and
 // returns its scores.
 template <class Retune, class Round>
-void RunSchedule(const Schedule& schedule, int64_t done, int64_t last, EarlyStopping& stopping,
-                 const Retune& retune, const Round& round) {
-  while (done < last && !schedule.stop.stop_requested() && !stopping.ShouldStop(done)) {
-    const Parameters changes = schedule.before_round ? schedule.before_round(done) : Parameters();
-    if (schedule.stop.stop_requested()) return;
+void RunSchedule(const Schedule& schedule, const Team& team, int64_t done, int64_t last,
+                 EarlyStopping& stopping, const Retune& retune, const Round& round) {
+  while (done < last && !stopping.ShouldStop(done)) {
+    const bool asks = schedule.before_round && !schedule.stop.stop_requested();
+    const Parameters changes = asks ? schedule.before_round(done) : Parameters();
+    if (IsStopRequested(schedule, team)) return;
     if (!changes.empty() && !retune(changes)) {
       std::vector<std::string> names;
       for (const auto& change : changes) names.push_back(change.first);

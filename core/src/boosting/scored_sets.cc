@@ -4,6 +4,7 @@
 
 #include "graft/page_view.h"
 #include "model/weighted_trees.h"
+#include "team/all_rows.h"
 
 namespace graft {
 
@@ -28,7 +29,7 @@ void ScoredSets::Add(int64_t first) {
   if (others_.empty()) return;
   context_.Timed("validation", [&] {
     predictor_.Load({std::span(model_.trees).subspan(first), model_.base_scores, model_.link});
-    for (auto& [key, set] : others_) set.rows.Advance(*set.features, predictor_);
+    for (auto& [key, set] : others_) set.rows.Advance(set.features, predictor_);
   });
 }
 
@@ -38,7 +39,7 @@ void ScoredSets::Restart() {
   context_.Timed("validation", [&] {
     for (auto& [key, set] : others_) set.rows.Restart(model_, predictor_);
     predictor_.Load({WeightedTrees(model_), model_.base_scores, model_.link});
-    for (auto& [key, set] : others_) set.rows.Advance(*set.features, predictor_);
+    for (auto& [key, set] : others_) set.rows.Advance(set.features, predictor_);
   });
 }
 
@@ -49,10 +50,12 @@ void ScoredSets::Evaluate(const std::string& name, const Dataset& data, const Ow
   }
   if (!own.metric) return;
   Follow(data);
-  const std::vector<float> values =
-      Predict(data, own.objective ? Output::kMargin : Output::kPrediction);
-  const int64_t rows = data.Info().rows;
-  for (Score& score : own.metric(data, {values.data(), rows, std::ssize(values) / rows})) {
+  std::vector<float> values = Predict(data, own.objective ? Output::kMargin : Output::kPrediction);
+  Dataset scored = data;
+  if (context_.ranks() > 1) scored = Dataset(FieldsOfAllRows(data.Info(), context_), data.name());
+  if (context_.shares_rows()) values = Concatenated(context_, std::move(values));
+  const int64_t rows = scored.Info().rows;
+  for (Score& score : own.metric(scored, {values.data(), rows, std::ssize(values) / rows})) {
     score.data = name;
     scores.push_back(std::move(score));
   }
@@ -76,6 +79,7 @@ LabelledRows& ScoredSets::RowsOf(const Dataset& data) {
   if (data.Is(training_)) return margins_.Without({});
   const Key key = DatasetAccess::StateOf(data);
   if (!others_.contains(key)) {
+    DropAbandoned();
     others_.emplace(key, ValidationSet::Make(data, model_, options_, predictor_, context_));
   }
   return others_.at(key).rows;

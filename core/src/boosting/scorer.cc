@@ -10,10 +10,12 @@
 #include "data/pass.h"
 #include "data/sliced_matrix.h"
 #include "fail.h"
-#include "float_environment.h"
 #include "model/check_tree.h"
 #include "model/weighted_trees.h"
 #include "parameters/names.h"
+#include "team/agreement.h"
+#include "team/all_rows.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -35,6 +37,7 @@ class Scorer::State {
   State(const Model& model, const Parameters& given, const Host& host)
       : model_(model),
         given_(given),
+        registry_(host.registry),
         options_(
             ReadOptions<PredictionOptions>(WithRecorded(given, model, {PredictionParameters()}))),
         runtime_(options_.device, options_.Apply(host)),
@@ -55,8 +58,8 @@ class Scorer::State {
 
   void Predict(const Dataset& data, View<float> out, Output output) const {
     CheckOutput(out, data.Info().rows, Width(output));
-    ForEachPageOf(data, output, [&](const Page& page, View<const float> base_margins) {
-      Fill(page, base_margins, output, out.Rows(page.first_row, page.rows));
+    ForEachPageOf(data, output, [&](const Page& page, const Beside& beside) {
+      Fill(page, beside, output, out.Rows(page.first_row, page.rows));
     });
   }
 
@@ -65,12 +68,12 @@ class Scorer::State {
     const int64_t bytes = data.paging().on() ? SliceBytes(data.paging()) : kPieceBytes;
     const int64_t most_rows = CeilDiv(bytes, std::max<int64_t>(width, 1) * int64_t{sizeof(float)});
     std::vector<float> values;
-    ForEachPageOf(data, output, [&](const Page& page, View<const float> base_margins) {
+    ForEachPageOf(data, output, [&](const Page& page, const Beside& beside) {
       for (int64_t first = 0; first < page.rows; first += most_rows) {
         const int64_t rows = std::min(most_rows, page.rows - first);
         values.resize(rows * width);
         const View<float> piece(values.data(), rows, width);
-        Fill(RowsOf(page, first, rows), base_margins, output, piece);
+        Fill(RowsOf(page, first, rows), beside, output, piece);
         receive(page.first_row + first, piece);
       }
     });
@@ -102,36 +105,53 @@ class Scorer::State {
     for (int64_t round = 0; round < model_.rounds(); ++round) {
       const std::span own(trees.begin() + offsets[round], trees.begin() + offsets[round + 1]);
       predictor->Load({own, model_.base_scores, model_.link});
-      set.rows.Advance(*set.features, *predictor);
+      set.rows.Advance(set.features, *predictor);
       metrics.Evaluate(data.name(), set.rows, scores[round]);
     }
     return scores;
   }
 
+  const Team& team() const { return runtime_.team(); }
+
  private:
-  // Calls visit(page, base_margins): a page on the device, and all the rows' margins or none.
+  // What goes with each page of some data.
+  struct Beside {
+    View<const float> base_margins;  // of all its rows, or none
+    View<const int32_t> places;
+  };
+
+  // Calls visit(page, beside), with the page on the device.
   template <class Visit>
   void ForEachPageOf(const Dataset& data, Output output, const Visit& visit) const {
-    const auto features =
-        FeaturesFor(model_, MatrixOf(data, context_), data.paging(), options_, context_);
+    std::shared_ptr<DMatrix> matrix = MatrixOf(data, context_);
+    if (context_.shares_columns()) {
+      if (IsExplanation(output)) {
+        Fail("leaves and contributions need all of a row's columns: split the data by rows");
+      }
+      matrix = WithCommonFields(matrix, context_);
+    }
+    const Features features = FeaturesFor(model_, matrix, data.paging(), options_, context_);
     const BaseMargins start =
-        output == Output::kLeaves ? BaseMargins() : BaseMargins(data.Info(), model_);
-    ForEachPage(*features, context_, [&](const Page& page) { visit(page, start.view()); });
+        output == Output::kLeaves ? BaseMargins() : BaseMargins(matrix->Info(), model_);
+    ForEachPageInStep(*features.matrix, context_, [&](const Page& page) {
+      visit(page, Beside{start.view(), features.places()});
+    });
   }
 
   // Gives a page its results, and waits for them.
-  void Fill(const Page& page, View<const float> base_margins, Output output,
-            View<float> out) const {
+  void Fill(const Page& page, const Beside& beside, Output output, View<float> out) const {
+    View<const float> base_margins = beside.base_margins;
     if (!base_margins.empty()) base_margins = base_margins.Rows(page.first_row, page.rows);
     if (IsExplanation(output)) {
       Explain(context_, *predictor_, model_, page, base_margins, output, out);
     } else {
-      AddTrees(page, base_margins, /*apply_link=*/output == Output::kPrediction, out);
+      AddTrees(page, base_margins, beside.places, /*apply_link=*/output == Output::kPrediction,
+               out);
     }
   }
 
-  void AddTrees(const Page& page, View<const float> base_margins, bool apply_link,
-                View<float> out) const {
+  void AddTrees(const Page& page, View<const float> base_margins, View<const int32_t> places,
+                bool apply_link, View<float> out) const {
     // Work in place if possible. Argmax needs room for all the margins, with its result first.
     const bool narrower = out.columns() < model_.outputs();
     const bool in_place = out.device() == context_.device() && !narrower;
@@ -146,12 +166,14 @@ class Scorer::State {
           ToColumnMajor(narrower ? base_margins : base_margins.Transposed());
       context_.Copy(margins.data(), start.data(), std::ssize(start));
     }
-    predictor_->Predict({page, margins, !base_margins.empty(), apply_link});
+    predictor_->Predict({page, margins, !base_margins.empty(), apply_link, places});
     if (!in_place) context_.Copy(out.data(), margins.data(), page.rows * out.columns());
     context_.Wait();
   }
 
   Metrics MakeMetrics() const {
+    RequireSameModel(team(), model_);
+    RequireSameParameters(team(), given_, *registry_);
     const std::string names = options_.eval_metric.empty() ? DefaultMetric() : options_.eval_metric;
     std::vector<Declared> lists;
     for (const std::string& name : SplitList(names)) {
@@ -188,16 +210,18 @@ class Scorer::State {
 
   Model model_;
   Parameters given_;
+  std::shared_ptr<Registry> registry_;
   PredictionOptions options_;
   Runtime runtime_;
   Context context_;
   std::unique_ptr<Predictor> predictor_;
 };
 
-Scorer::Scorer(const Model& model, const Parameters& parameters, const Host& host) {
-  const DefaultFloatEnvironment environment;
-  state_ = std::make_unique<State>(model, parameters, host);
-}
+Scorer::Scorer(const Model& model, const Parameters& parameters, const Host& host)
+    : state_(Jointly(Predicting(host.team), [&] {
+        RequireSameModel(Predicting(host.team), model);
+        return std::make_unique<State>(model, parameters, host);
+      })) {}
 
 Scorer::~Scorer() = default;
 
@@ -210,23 +234,21 @@ std::vector<float> Scorer::Predict(const Dataset& data, Output output) const {
 }
 
 void Scorer::Predict(const Dataset& data, View<float> out, Output output) const {
-  const DefaultFloatEnvironment environment;
-  About(data.name(), [&] { state_->Predict(data, out, output); });
+  Jointly(Predicting(state_->team()),
+          [&] { About(data.name(), [&] { state_->Predict(data, out, output); }); });
 }
 
 void Scorer::PredictInPieces(const Dataset& data, const Receiver& receive, Output output) const {
-  const DefaultFloatEnvironment environment;
-  About(data.name(), [&] { state_->PredictInPieces(data, receive, output); });
+  Jointly(Predicting(state_->team()),
+          [&] { About(data.name(), [&] { state_->PredictInPieces(data, receive, output); }); });
 }
 
 std::vector<Score> Scorer::Evaluate(const Dataset& data) const {
-  const DefaultFloatEnvironment environment;
-  return state_->Evaluate(data);
+  return Jointly(state_->team(), [&] { return state_->Evaluate(data); });
 }
 
 std::vector<std::vector<Score>> Scorer::EvaluateEachRound(const Dataset& data) const {
-  const DefaultFloatEnvironment environment;
-  return state_->EvaluateEachRound(data);
+  return Jointly(state_->team(), [&] { return state_->EvaluateEachRound(data); });
 }
 
 }  // namespace graft

@@ -27,7 +27,7 @@ LabelledRows& TrainingMargins::Without(const std::vector<int64_t>& dropped) {
   rows_.Restart(model_, predictor_);
   if (!kept.empty()) {
     predictor_.Load({kept, model_.base_scores, model_.link});
-    rows_.Advance(data_.Features(), predictor_);
+    rows_.Advance(data_.features(), predictor_);
   }
   dropped_ = dropped;
   return rows_;
@@ -39,6 +39,7 @@ void TrainingMargins::Upload(const char* what, View<const float> values, View<fl
          data_.given_rows(), to.columns());
   }
   std::vector<float> storage;
+  if (to.rows() == 0) return;
   values = OnHost(values, context_, storage);
   std::vector<float> column(to.rows());
   for (int64_t k = 0; k < to.columns(); ++k) {

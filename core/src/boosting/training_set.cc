@@ -1,13 +1,18 @@
 #include "boosting/training_set.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "boosting/evaluation.h"
+#include "data/column_major.h"
 #include "data/rewrite.h"
 #include "data/sliced_matrix.h"
 #include "data/some_rows.h"
 #include "data/staged_matrix.h"
 #include "fail.h"
+#include "runtime/instance.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -37,46 +42,80 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
   source_ = keeper_->matrix;
   const Context context = runtime.context();
   About(name_, [&] {
-    RequireLabelledRows(data.Info());
-    if (data.Info().columns.empty()) Fail("the data has no feature columns");
+    RequireLabelledRows(data.Info(), context);
     whole_ = Usable(source_, context);
-    if (start && whole_.info().columns != start->columns) {
-      const std::shared_ptr<DMatrix> aligned = AlignedTo(*start, whole_.matrix, options, context);
-      whole_.matrix = Rewrite(aligned, WithColumns(aligned->Info(), start->columns), context);
-      keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.
-    }
+    TakeColumns(start, options);
     rows_ = whole_;
     if (given->whole) TakePart(given->rows);
   });
   const bool slices = paging_.on() && context.device() != GRAFT_HOST;
-  features_ = std::make_unique<StagedMatrix>(
+  features_.matrix = std::make_unique<StagedMatrix>(
       slices ? Sliced(rows_.matrix, SliceBytes(paging_)) : rows_.matrix, context, absent_is_zero_);
+}
+
+void TrainingSet::TakeColumns(const std::optional<Model>& start, const PredictionOptions& options) {
+  const Context context = runtime_.context();
+  if (context.shares_columns()) {
+    columns_ = JoinedColumns(whole_.info().columns, context);
+  } else {
+    columns_ = whole_.info().columns;
+    if (columns_.empty()) Fail("the data has no feature columns");
+  }
+  if (start) columns_ = start->columns;
+
+  ColumnShare share{columns_, {}};
+  if (context.shares_columns()) share = BlockOfModel(columns_, whole_.info().columns, context);
+  if (start && whole_.info().columns != share.own) {
+    whole_.matrix = AlignedTo(share.own, whole_.matrix, options, context);
+    keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.
+  }
+  for (size_t at = 0; at < share.places.size(); ++at) {
+    if (share.places[at] >= 0) share.own[share.places[at]].name = columns_[at].name;
+  }
+  if (whole_.info().columns != share.own) {
+    whole_.matrix = Rewrite(whole_.matrix, WithColumns(whole_.info(), share.own), context);
+  }
+  features_.held = std::move(share.places);
+  feature_weights_ = context.shares_columns()
+                         ? JoinedWeights(whole_.info(), context)
+                         : WhereThereAreRows(runtime_.team(), whole_.info().rows, [&] {
+                             return ToColumnMajor(whole_.info().feature_weights);
+                           });
 }
 
 void TrainingSet::TakePart(const std::vector<int64_t>& part) {
   rows_.origins.clear();
+  std::vector<int64_t>& places = places_.emplace();
   for (int64_t place = 0; place < whole_.info().rows; ++place) {
     const auto found = std::ranges::lower_bound(part, whole_.Origin(place));
     if (found == part.end() || *found != whole_.Origin(place)) continue;
-    places_.push_back(place);
+    places.push_back(place);
     rows_.origins.push_back(found - part.begin());
   }
-  if (places_.empty()) Fail("every weight is zero");
-  rows_.matrix = SomeRows(whole_.matrix, places_, runtime_.context());
+  if (!OfAnyRow(runtime_.context(), !places.empty())) Fail("every weight is zero");
+  rows_.matrix = SomeRows(whole_.matrix, places, runtime_.context());
 }
 
 std::shared_ptr<DMatrix> TrainingSet::Through(const Component& input,
                                               const Parameters& parameters) const {
+  if (runtime_.context().shares_rows()) RequireJoint(input, runtime_.context());
   const Binner binner(runtime_, input, parameters, absent_is_zero_);
   return About(name_, [&] {
     const Prebinned* given = Prebinned::In(*source_);
+    if (given != nullptr && runtime_.team().size() > 1) {
+      Fail("several ranks must bin their data together: give the raw data, or its batches");
+    }
     if (given != nullptr && given->binner.Settings() != binner.Settings()) {
       Fail("the data is {}, but this run needs it {}: bin it again, or give the raw data",
            given->binner.Settings(), binner.Settings());
     }
-    if (places_.empty()) return WholeThrough(binner);
-    if (!binner.TakesRows()) return binner.Bin(rows_.matrix, paging_);
-    return binner.TakeRows(*WholeThrough(binner), places_, paging_);
+    const bool from_whole = !places_ || binner.TakesRows();
+    std::shared_ptr<DMatrix> bins;
+    WhereThereAreRows(runtime_.team(), (from_whole ? whole_ : rows_).info().rows, [&] {
+      bins = from_whole ? WholeThrough(binner) : binner.Bin(rows_.matrix, paging_);
+    });
+    if (!places_ || !from_whole) return bins;
+    return places_->empty() ? nullptr : binner.TakeRows(*bins, *places_, paging_);
   });
 }
 
@@ -90,10 +129,14 @@ std::shared_ptr<DMatrix> TrainingSet::WholeThrough(const Binner& binner) const {
     return given->bins;
   }
   const std::scoped_lock lock(keeper_->mutex);
-  std::shared_ptr<DMatrix>& kept =
-      keeper_->derived[fmt::format("{}\n{}\n{}/{}\n{}", binner.Key(), paging_.cache,
-                                   paging_.memory_limit, paging_.sharers, paging_.page_bytes)];
-  if (!kept) kept = binner.Bin(whole_.matrix, paging_);
+  // In a team, bins depend on every rank's data, so they serve only with the same data on each.
+  const Context context = runtime_.context();
+  std::shared_ptr<DMatrix>& kept = keeper_->derived[fmt::format(
+      "{}\n{}\n{}/{}\n{}\n{}", binner.Key(), paging_.cache, paging_.memory_limit, paging_.sharers,
+      paging_.page_bytes,
+      fmt::join(context.ranks() > 1 ? FromEachRank(context, keeper_->id) : std::vector<uint64_t>(),
+                " "))];
+  if (OfAnyRow(context, !kept)) kept = binner.Bin(whole_.matrix, paging_);
   return kept;
 }
 

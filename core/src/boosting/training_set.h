@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "boosting/features.h"
 #include "data/binner.h"
 #include "data/dataset_state.h"
 #include "data/usable_rows.h"
@@ -31,12 +32,18 @@ class TrainingSet {
   // Those that decide the columns, classes and bins: the same, unless the data is a part.
   const UsableRows& whole() const { return whole_; }
 
+  // These two are of the whole data, where ranks hold different columns.
+  const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<float>& feature_weights() const { return feature_weights_; }
+
   // The raw values. They come to the device when first read.
-  DMatrix& Features() const { return *features_; }
-  // The data through the DMatrix `input`, which the Dataset keeps for later runs.
+  const Features& features() const { return features_; }
+  // The data through the DMatrix `input`, which the Dataset keeps for later runs. Null if this rank
+  // has no rows.
   std::shared_ptr<DMatrix> Through(const Component& input, const Parameters& parameters) const;
 
  private:
+  void TakeColumns(const std::optional<Model>& start, const PredictionOptions& options);
   void TakePart(const std::vector<int64_t>& part);
   std::shared_ptr<DMatrix> WholeThrough(const Binner& binner) const;
 
@@ -48,9 +55,11 @@ class TrainingSet {
   std::shared_ptr<DatasetAccess::State> keeper_;
   std::shared_ptr<DMatrix> source_;  // the whole, as it was given
   UsableRows whole_;
-  std::vector<int64_t> places_;  // of a part: its rows' places in `whole_`
+  std::vector<Column> columns_;
+  std::vector<float> feature_weights_;
+  std::optional<std::vector<int64_t>> places_;  // of a part: its rows' places in `whole_`
   UsableRows rows_;
-  std::unique_ptr<DMatrix> features_;
+  Features features_;
 };
 
 }  // namespace graft

@@ -7,6 +7,7 @@
 #include "fail.h"
 #include "parameters/names.h"
 #include "runtime/instance.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -66,6 +67,7 @@ const Component* InputOf(const Component& updater, const Runtime& runtime) {
 Updaters::Updaters(std::span<const Component* const> components, const TrainingSet& data,
                    const Parameters& parameters, const Runtime& runtime)
     : context_(runtime.context()),
+      team_(runtime.team()),
       data_(data),
       revises_(std::ranges::any_of(components, Revises)),
       checks_gradients_(TableOf<GraftUpdaterTable>(*components[0]).checks_gradients != 0),
@@ -86,13 +88,15 @@ std::vector<Tree> Updaters::Update(Round round) {
     round.margins =
         View<float>::ColumnMajor(spare_margins_.data(), real.rows(), real.columns(), real.device());
   }
-  std::vector<Tree> trees;
-  for (const Stage& stage : stages_) {
-    round.data = stage.input ? stage.input.get() : &data_.Features();
-    trees = stage.updater->Update(round);
-    round.old_trees = trees;
-  }
-  return trees;
+  return WhereThereAreRows(team_, round.margins.rows(), [&] {
+    std::vector<Tree> trees;
+    for (const Stage& stage : stages_) {
+      round.data = stage.input ? stage.input.get() : data_.features().matrix.get();
+      trees = stage.updater->Update(round);
+      round.old_trees = trees;
+    }
+    return trees;
+  });
 }
 
 }  // namespace graft

@@ -41,6 +41,7 @@ class Updaters {
   };
 
   Context context_;
+  Team team_;
   const TrainingSet& data_;
   std::vector<Stage> stages_;
   bool revises_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -13,6 +15,7 @@ namespace graft {
 struct Dataset::State {
   std::shared_ptr<DMatrix> matrix;
   std::string name;
+  uint64_t id = NextId();  // no other in this process has it
 
   // Of a part. The whole is never a part itself.
   std::shared_ptr<State> whole;
@@ -21,6 +24,12 @@ struct Dataset::State {
   // The forms in which updaters have wanted the data, by device and configuration.
   std::mutex mutex;
   std::map<std::string, std::shared_ptr<DMatrix>> derived;
+
+ private:
+  static uint64_t NextId() {
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+  }
 };
 
 // The core's way into a Dataset.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -38,5 +40,12 @@ class MemoryMatrix final : public DMatrix {
   MatrixInfo info_;
   MatrixStorage storage_;
 };
+
+inline std::shared_ptr<DMatrix> NoRows(std::vector<Column> columns,
+                                       std::vector<std::string> classes) {
+  const Page page = DensePage({nullptr, 0, std::ssize(columns)});
+  return std::make_shared<MemoryMatrix>(page, RowInfo{.classes = std::move(classes)},
+                                        std::move(columns));
+}
 
 }  // namespace graft

@@ -11,6 +11,9 @@
 #include "parameters/names.h"
 #include "parameters/values.h"
 #include "parse_number.h"
+#include "runtime/instance.h"
+#include "team/file_shares.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -50,6 +53,34 @@ void TakeQuery(const Parameters& query, const Component& reader, MatrixRequest& 
   }
 }
 
+Host Alone(Host host) {
+  host.threads = Runtime("", host).context().threads();
+  host.team = {};
+  return host;
+}
+
+// This rank's share of one file; or with `is_own`, all of its own.
+Dataset ReadShare(const Component& reader, const MatrixRequest& request,
+                  const Parameters& parameters, bool is_own, const Host& host) {
+  const Runtime runtime("", host);
+  const Context context = runtime.context();
+  std::string name = request.path == "-" ? "standard input" : request.path;
+  if (context.ranks() == 1)
+    return Dataset(runtime.MakeMatrix(reader.name, request, parameters), name);
+
+  if (request.path == "-") Fail("several ranks cannot share standard input: give a file");
+  std::shared_ptr<DMatrix> matrix =
+      (is_own ? Runtime("", Alone(host)) : runtime).MakeMatrix(reader.name, request, parameters);
+  if (is_own && context.shares_rows()) {
+    matrix = About(name, [&] { return LikeOtherFiles(matrix, runtime); });
+  } else if (!is_own) {
+    if (!IsJoint(reader, context)) matrix = About(name, [&] { return OwnBlock(matrix, runtime); });
+    const int64_t before = ShareOfRows(context, matrix->Info().rows).first;
+    if (before > 0) name += fmt::format(", after its first {} rows", before);
+  }
+  return Dataset(matrix, name);
+}
+
 }  // namespace
 
 const Component& ReaderOf(const Uri& uri, std::string_view format, Registry& registry) {
@@ -68,16 +99,18 @@ const Component& ReaderOf(const Uri& uri, std::string_view format, Registry& reg
 
 Dataset Dataset::Read(const MatrixRequest& request, std::string_view format,
                       const Parameters& parameters, const Host& host) {
-  const Uri uri = ParseUri(request.path);
-  const Component& reader = ReaderOf(uri, format, *host.registry);
-  MatrixRequest plain = request;
-  plain.path = uri.path;
-  if (!uri.cache.empty()) plain.paging.cache = uri.cache;
-  Parameters all = parameters;
-  About(request.path, [&] { TakeQuery(uri.query, reader, plain, all); });
-  const Dataset data(Runtime("", host).MakeMatrix(reader.name, plain, all),
-                     plain.path == "-" ? "standard input" : plain.path);
-  return WithSavedTypes(data, host).Paged(plain.paging);
+  return Jointly(host.team, [&] {
+    const std::string path = host.team.OwnPath(request.path);
+    const Uri uri = ParseUri(path);
+    const Component& reader = ReaderOf(uri, format, *host.registry);
+    MatrixRequest plain = request;
+    plain.path = uri.path;
+    if (!uri.cache.empty()) plain.paging.cache = uri.cache;
+    Parameters all = parameters;
+    About(path, [&] { TakeQuery(uri.query, reader, plain, all); });
+    const bool is_own = uri.path != ParseUri(request.path).path;
+    return WithSavedTypes(ReadShare(reader, plain, all, is_own, host), host).Paged(plain.paging);
+  });
 }
 
 }  // namespace graft

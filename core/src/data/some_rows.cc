@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "data/memory_matrix.h"
 #include "data/rewrite.h"
 #include "fail.h"
 
@@ -15,6 +16,7 @@ std::shared_ptr<DMatrix> SomeRows(std::shared_ptr<DMatrix> source, std::vector<i
     none.device = GRAFT_HOST;
     return none;
   }();
+  if (rows.empty()) return NoRows(source->Info().columns, source->Info().classes);
   Rewriting plan = Unchanged(source->Info());
   plan.rows = std::move(rows);
   return Rewrite(std::move(source), std::move(plan), context.value_or(Context(&kNoDevice)));

@@ -4,8 +4,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "data/memory_matrix.h"
 #include "data/rewrite.h"
 #include "fail.h"
+#include "team/all_rows.h"
+#include "team/row_shares.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -13,6 +17,7 @@ namespace {
 // Which rows hold each name of a dictionary.
 class Usage {
  public:
+  Usage() = default;
   explicit Usage(const std::vector<std::string>& names) : seen_(names.size(), kNever) {}
 
   void Add(float code, float weight) {
@@ -32,6 +37,13 @@ class Usage {
     names = std::move(kept);
     return codes;
   }
+
+  void Merge(const Usage& other) {
+    seen_.resize(std::max(seen_.size(), other.seen_.size()), kNever);
+    for (size_t at = 0; at < other.seen_.size(); ++at)
+      seen_[at] = std::max(seen_[at], other.seen_[at]);
+  }
+  friend auto Members(Usage& usage) { return std::tie(usage.seen_); }
 
  private:
   enum Seen : uint8_t { kNever, kWeightless, kWeighted };
@@ -61,9 +73,11 @@ void PruneNames(DMatrix& source, Rewriting& plan, Context context) {
     classes.Add(info.labels(row), info.weights(row));
   }
   for (size_t column = 0; column < categories.size(); ++column) {
-    plan.codes[column] = categories[column].Prune(plan.columns[column].categories);
+    if (info.columns[column].categories.empty()) continue;
+    plan.codes[column] =
+        OverAllRows(context, categories[column]).Prune(plan.columns[column].categories);
   }
-  plan.class_codes = classes.Prune(plan.classes);
+  plan.class_codes = OverAllRows(context, classes).Prune(plan.classes);
 }
 
 // Returns whether that moved any.
@@ -85,15 +99,19 @@ bool GroupByQuery(std::vector<int64_t>& rows, View<const int64_t> queries) {
 }  // namespace
 
 UsableRows Usable(std::shared_ptr<DMatrix> source, Context context) {
+  if (context.shares_rows()) source = WithCommonColumns(std::move(source), context);
+  if (context.shares_columns()) source = WithCommonFields(std::move(source), context);
   const MatrixInfo& info = source->Info();
-  const bool drops = HasWeightlessRow(info.weights);
+  const bool drops = OfAnyRow(context, HasWeightlessRow(info.weights));
   if (!drops && info.queries.empty()) return {std::move(source)};
 
   std::vector<int64_t> rows;
   for (int64_t row = 0; row < info.rows; ++row) {
     if (!drops || info.weights(row) > 0) rows.push_back(row);
   }
-  if (rows.empty()) Fail("every weight is zero, from row 0 to row {}", info.rows - 1);
+  if (drops && !OfAnyRow(context, !rows.empty())) {
+    Fail("every weight is zero, from row 0 to row {}", ShareOfRows(context, info.rows).total - 1);
+  }
   const bool moves = GroupByQuery(rows, info.queries);
   if (!moves && !drops) return {std::move(source)};
   if (moves && info.streamed && info.pages > 1) {
@@ -104,6 +122,7 @@ UsableRows Usable(std::shared_ptr<DMatrix> source, Context context) {
   Rewriting plan = Unchanged(info);
   plan.rows = rows;
   if (drops) PruneNames(*source, plan, context);
+  if (rows.empty()) return {NoRows(std::move(plan.columns), std::move(plan.classes))};
   return {Rewrite(std::move(source), std::move(plan), context), std::move(rows)};
 }
 

@@ -21,6 +21,7 @@ struct UsableRows {
 
 // The source itself if it keeps both rules. Else a rewriting, without the categories and classes
 // that only weightless rows have. Queries stay in the order in which they first appear.
+// Where there are several ranks, all take part: each gets the columns, or the fields, of the whole.
 UsableRows Usable(std::shared_ptr<DMatrix> source, Context context);
 
 // Where each query's rows start, and the end. Empty if there are no queries.

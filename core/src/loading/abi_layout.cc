@@ -30,8 +30,10 @@ static_assert(LAYOUT(GraftArray, data, shape, strides, type, device) ==
               Bytes(0, 8, 24, 40, 44, 48));
 static_assert(LAYOUT(GraftStrings, items, count) == Bytes(0, 8, 16));
 static_assert(LAYOUT(GraftContext, size, core, threads, device, stream, parallel_for, log, add_time,
-                     allocate, release, copy,
-                     wait) == Bytes(0, 8, 16, 20, 24, 32, 40, 48, 56, 64, 72, 80, 88));
+                     allocate, release, copy, wait, rank, ranks, split, sum, gather) ==
+              Bytes(0, 8, 16, 20, 24, 32, 40, 48, 56, 64, 72, 80, 88, 92, 96, 104, 112, 120));
+static_assert(LAYOUT(GraftPlace, size, rank, ranks, devices) == Bytes(0, 8, 12, 16, 24));
+static_assert(LAYOUT(GraftCollectiveTable, size, describe, sum, gather) == Bytes(0, 8, 16, 24, 32));
 static_assert(LAYOUT(GraftDeviceTable, size, host_memory, list, open, allocate, release, copy,
                      wait) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64));
 static_assert(LAYOUT(GraftColumn, name, categorical, categories) == Bytes(0, 8, 16, 32));
@@ -74,8 +76,8 @@ static_assert(LAYOUT(GraftUpdaterTable, size, input, update, checks_gradients, r
               Bytes(0, 8, 16, 24, 28, 32));
 static_assert(LAYOUT(GraftForest, size, trees, tree_count, outputs, link, base_scores) ==
               Bytes(0, 8, 16, 24, 28, 32, 40));
-static_assert(LAYOUT(GraftPrediction, size, page, margins, accumulate, apply_link) ==
-              Bytes(0, 8, 16, 64, 68, 72));
+static_assert(LAYOUT(GraftPrediction, size, page, margins, accumulate, apply_link, places) ==
+              Bytes(0, 8, 16, 64, 68, 72, 120));
 static_assert(LAYOUT(GraftExplanation, size, page, out, columns, kind, approximate, from_zero) ==
               Bytes(0, 8, 16, 64, 72, 76, 80, 88));
 static_assert(LAYOUT(GraftPredictorTable, size, load, predict, explain) == Bytes(0, 8, 16, 24, 32));
@@ -85,8 +87,8 @@ static_assert(LAYOUT(GraftParameter, name, aliases, help, type, above_minimum, m
 static_assert(LAYOUT(GraftCreation, size, context, values, request, suffixes, suffix_number) ==
               Bytes(0, 8, 16, 24, 32, 40, 48));
 static_assert(LAYOUT(GraftComponent, size, interface_id, name, aliases, device, help, parameters,
-                     parameter_count, table, create,
-                     destroy) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88));
+                     parameter_count, table, create, destroy,
+                     splits) == Bytes(0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96));
 static_assert(LAYOUT(GraftPlugin, size, abi_version, components, component_count) ==
               Bytes(0, 8, 16, 24, 32));
 

@@ -57,6 +57,12 @@ void CheckTable(const GraftPredictorTable& table) {
   REQUIRE(table, predict);
 }
 
+void CheckTable(const GraftCollectiveTable& table) {
+  REQUIRE(table, describe);
+  REQUIRE(table, sum);
+  REQUIRE(table, gather);
+}
+
 // The tables are in the order of the interfaces' numbers.
 template <class... Tables>
 void CheckTableOf(const GraftComponent& component) {
@@ -105,7 +111,7 @@ GraftComponent CheckedComponent(const GraftComponent* described) {
     REQUIRE(component, destroy);
     CheckParameters(component);
     CheckTableOf<GraftDeviceTable, GraftMatrixTable, GraftObjectiveTable, GraftMetricTable,
-                 GraftUpdaterTable, GraftPredictorTable>(component);
+                 GraftUpdaterTable, GraftPredictorTable, GraftCollectiveTable>(component);
   });
   return component;
 }

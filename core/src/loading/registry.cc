@@ -43,7 +43,8 @@ bool IsNamed(const PluginFile& file, std::string_view name) {
 }  // namespace
 
 std::string_view InterfaceName(int32_t interface_id) {
-  constexpr std::array kNames{"device", "matrix", "objective", "metric", "updater", "predictor"};
+  constexpr std::array kNames{"device",  "matrix",    "objective", "metric",
+                              "updater", "predictor", "collective"};
   return interface_id >= 0 && interface_id < std::ssize(kNames) ? kNames[interface_id] : "unknown";
 }
 
@@ -147,6 +148,8 @@ const Component& Registry::Find(int32_t interface_id, std::string_view name,
   std::string text;
   if (interface_id == GRAFT_DEVICE) {
     text = fmt::format("no plugin offers the device \"{0}\" (backend.{0}.so would)", name);
+  } else if (interface_id == GRAFT_COLLECTIVE) {
+    text = fmt::format("no plugin offers the collective \"{0}\" ({0}.collective.so would)", name);
   } else {
     text = fmt::format("no {} is called \"{}\"{}{}{}", InterfaceName(interface_id), name,
                        kind.empty() ? "" : " on ", kind, Suggestion(name, known));
@@ -177,6 +180,7 @@ std::vector<std::string> Registry::Kinds() {
   const std::scoped_lock lock(state_->mutex);
   std::set<std::string> kinds;
   for (PluginFile& file : state_->files) {
+    if (file.kind == kCollectiveKind) continue;
     if (!file.kind.empty()) {
       kinds.insert(file.kind);
       continue;

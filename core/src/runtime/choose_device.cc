@@ -22,7 +22,8 @@ std::optional<int32_t> Ordinal(std::string_view device) {
   return ordinal;
 }
 
-// The wanted GPU, or with none wanted, the first that opens. A vendor's plugin is opened only if
+// The wanted GPU, or with none wanted, the first that opens from this rank's own on.
+// A vendor's plugin is opened only if
 // those before it did not serve.
 std::string OpenGpu(Services& services, std::optional<int32_t> wanted) {
   std::string problems;
@@ -31,8 +32,10 @@ std::string OpenGpu(Services& services, std::optional<int32_t> wanted) {
     if (kind == "cpu") continue;
     const DeviceKind found = services.Survey(kind);
     if (!found.problem.empty()) problems += fmt::format("; {}: {}", kind, found.problem);
-    for (int32_t ordinal = 0; found.gpu && ordinal < std::ssize(found.names); ++ordinal, ++seen) {
+    const auto count = static_cast<int32_t>(found.gpu ? found.names.size() : 0);
+    for (int32_t step = 0; step < count; ++step, ++seen) {
       if (wanted && seen != *wanted) continue;
+      const int32_t ordinal = wanted ? step : (services.local_rank() + step) % count;
       try {
         services.OpenDevice(kind, ordinal);
         Context(services.context()).Info("using device=" + services.description());
@@ -44,6 +47,13 @@ std::string OpenGpu(Services& services, std::optional<int32_t> wanted) {
   }
   if (wanted) Fail("gpu:{} cannot be used: {} GPU(s) were found{}", *wanted, seen, problems);
   Fail("no GPU can be used{}", problems.empty() ? ": no plugin offers one" : problems);
+}
+
+// The ranks of a machine take its devices in turn.
+int32_t OwnOrdinal(const Services& services, const std::string& kind) {
+  if (services.local_rank() == 0) return 0;
+  const auto count = static_cast<int32_t>(services.Survey(kind).names.size());
+  return count > 0 ? services.local_rank() % count : 0;
 }
 
 }  // namespace
@@ -60,7 +70,7 @@ std::string ChooseDevice(Services& services, std::string_view device) {
       kind = "cpu";
     }
   }
-  services.OpenDevice(kind, ordinal.value_or(0));
+  services.OpenDevice(kind, ordinal ? *ordinal : OwnOrdinal(services, kind));
   return kind;
 }
 

@@ -6,6 +6,7 @@
 
 #include "fail.h"
 #include "float_environment.h"
+#include "graft/context.h"
 #include "graft/registry.h"
 #include "graft/status.h"
 #include "parameters/values.h"
@@ -21,6 +22,19 @@ Table TableOf(const Component& component) {
 inline std::string Origin(const Component& component) {
   return fmt::format("[{}]",
                      component.file.empty() ? component.name : component.file.filename().c_str());
+}
+
+// Whether the component can work with its twins on the other ranks.
+inline bool IsJoint(const Component& component, Context context) {
+  return (component.splits & context.abi()->split) != 0;
+}
+
+inline void RequireJoint(const Component& component, Context context) {
+  if (context.ranks() == 1 || IsJoint(component, context)) return;
+  Fail("the {} {} cannot work on data that is split by {}: use one process, or another {} {}",
+       InterfaceName(component.interface_id), component.name,
+       context.shares_rows() ? "rows" : "columns", InterfaceName(component.interface_id),
+       Origin(component));
 }
 
 template <class Table>

@@ -156,8 +156,12 @@ class PredictorProxy final : public ProxyOf<Predictor, GraftPredictorTable> {
     plugin().Call(&Table::load, &view);
   }
   void Predict(const Prediction& prediction) const override {
-    const GraftPrediction view{sizeof view, &prediction.page, prediction.margins,
-                               prediction.accumulate ? 1 : 0, prediction.apply_link ? 1 : 0};
+    const GraftPrediction view{sizeof view,
+                               &prediction.page,
+                               prediction.margins,
+                               prediction.accumulate ? 1 : 0,
+                               prediction.apply_link ? 1 : 0,
+                               prediction.places};
     plugin().Call(&Table::predict, &view);
   }
 
@@ -174,8 +178,28 @@ class PredictorProxy final : public ProxyOf<Predictor, GraftPredictorTable> {
   }
 };
 
+class CollectiveProxy final : public ProxyOf<Collective, GraftCollectiveTable> {
+ public:
+  using ProxyOf::ProxyOf;
+
+  Place Describe() override {
+    GraftPlace place{sizeof place, 0, 0, ""};
+    plugin().Call(&Table::describe, &place);
+    return {place.rank, place.ranks, place.devices};
+  }
+  void Sum(std::span<uint64_t> words) override {
+    plugin().Call(&Table::sum, words.data(), std::ssize(words));
+  }
+  void Gather(char* all, std::span<const int64_t> starts) override {
+    plugin().Call(&Table::gather, all, starts.data());
+  }
+};
+
 }  // namespace
 
+std::unique_ptr<Collective> Proxy(Instance<GraftCollectiveTable> instance) {
+  return std::make_unique<CollectiveProxy>(std::move(instance));
+}
 std::unique_ptr<Device> Proxy(Instance<GraftDeviceTable> instance) {
   return std::make_unique<DeviceProxy>(std::move(instance));
 }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "graft/abi.h"
+#include "graft/collective.h"
 #include "graft/device.h"
 #include "graft/dmatrix.h"
 #include "graft/metric.h"
@@ -14,6 +15,7 @@
 
 namespace graft {
 
+std::unique_ptr<Collective> Proxy(Instance<GraftCollectiveTable> instance);
 std::unique_ptr<Device> Proxy(Instance<GraftDeviceTable> instance);
 std::unique_ptr<DMatrix> Proxy(Instance<GraftMatrixTable> instance);
 std::unique_ptr<Objective> Proxy(Instance<GraftObjectiveTable> instance);

@@ -10,6 +10,7 @@
 #include "runtime/proxies.h"
 #include "runtime/services.h"
 #include "runtime/staging.h"
+#include "team/losses.h"
 
 namespace graft {
 
@@ -17,19 +18,22 @@ struct Runtime::State : Services, std::enable_shared_from_this<State> {
   State(std::string_view device, const Host& host)
       : Services(host), kind(device.empty() ? "" : ChooseDevice(*this, device)) {}
 
+  // A joint one works with its twins on the other ranks.
   template <class Table>
-  auto Make(const Component& component, const Parameters& parameters,
+  auto Make(const Component& component, bool joint, const Parameters& parameters,
             const GraftCreation& creation = {}) {
-    return Proxy(Instance<Table>(component, {shared_from_this(), context()}, parameters, creation));
+    return Proxy(Instance<Table>(component, {shared_from_this(), joint ? context() : alone()},
+                                 parameters, creation));
   }
 
   // An objective or a metric, which may be the CPU's. `self` is a handle on this.
   template <class Table>
-  auto MakeOrStage(const Component& component, const Parameters& parameters, const Runtime& self,
-                   const GraftCreation& creation = {}) {
+  auto MakeOrStage(const Component& component, bool joint, const Parameters& parameters,
+                   const Runtime& self, const GraftCreation& creation = {}) {
     if (*component.device == '\0' || component.device == kind)
-      return Make<Table>(component, parameters, creation);
-    return Staged(HostSide(component).template Make<Table>(component, parameters, creation), self);
+      return Make<Table>(component, joint, parameters, creation);
+    return Staged(HostSide(component).template Make<Table>(component, joint, parameters, creation),
+                  self);
   }
 
   std::string kind;
@@ -57,6 +61,8 @@ Runtime::Runtime(std::string_view device, const Host& host)
     : state_(std::make_shared<State>(device, host)) {}
 
 Context Runtime::context() const { return Context(state_->context()); }
+
+const Team& Runtime::team() const { return state_->host().team; }
 
 const std::string& Runtime::kind() const { return state_->kind; }
 
@@ -99,29 +105,51 @@ std::unique_ptr<DMatrix> Runtime::MakeMatrix(std::string_view name, const Matrix
   }
   GraftCreation creation{};
   creation.request = &view;
-  return state_->Make<GraftMatrixTable>(component, parameters, creation);
+  return state_->Make<GraftMatrixTable>(component, IsJoint(component, context()), parameters,
+                                        creation);
 }
 
 std::unique_ptr<Objective> Runtime::MakeObjective(std::string_view name,
                                                   const Parameters& parameters) const {
-  return state_->MakeOrStage<GraftObjectiveTable>(Find(GRAFT_OBJECTIVE, name), parameters, *this);
+  const Component& component = Find(GRAFT_OBJECTIVE, name);
+  const bool joint = IsJoint(component, context());
+  auto objective = state_->MakeOrStage<GraftObjectiveTable>(component, joint, parameters, *this);
+  if (context().shares_rows()) return OverRanks(std::move(objective), joint, *this);
+  return objective;
 }
 
 std::unique_ptr<Metric> Runtime::MakeMetric(std::string_view name,
                                             const Parameters& parameters) const {
   const Component& metric = Find(GRAFT_METRIC, name);
-  return state_->MakeOrStage<GraftMetricTable>(metric, parameters, *this,
-                                               ReadSuffixes(name, metric));
+  const auto make = [&](bool joint) {
+    return state_->MakeOrStage<GraftMetricTable>(metric, joint, parameters, *this,
+                                                 ReadSuffixes(name, metric));
+  };
+  if (!context().shares_rows()) return make(false);
+  if (IsJoint(metric, context())) return OverRanks(make(true), nullptr, *this);
+  return OverRanks((metric.splits & GRAFT_BY_QUERIES) != 0 ? make(true) : nullptr, make(false),
+                   *this);
 }
 
 std::unique_ptr<TreeUpdater> Runtime::MakeUpdater(std::string_view name,
                                                   const Parameters& parameters) const {
-  return state_->Make<GraftUpdaterTable>(Find(GRAFT_UPDATER, name), parameters);
+  const Component& component = Find(GRAFT_UPDATER, name);
+  RequireJoint(component, context());
+  return state_->Make<GraftUpdaterTable>(component, true, parameters);
 }
 
 std::unique_ptr<Predictor> Runtime::MakePredictor(std::string_view name,
                                                   const Parameters& parameters) const {
-  return state_->Make<GraftPredictorTable>(Find(GRAFT_PREDICTOR, name), parameters);
+  const Component& component = Find(GRAFT_PREDICTOR, name);
+  const bool joint = context().shares_columns();
+  if (joint) RequireJoint(component, context());
+  return state_->Make<GraftPredictorTable>(component, joint, parameters);
+}
+
+std::unique_ptr<Collective> Runtime::MakeCollective(std::string_view name,
+                                                    const Parameters& parameters) const {
+  const Component& component = state_->registry().Find(GRAFT_COLLECTIVE, name, kCollectiveKind);
+  return state_->Make<GraftCollectiveTable>(component, false, parameters);
 }
 
 }  // namespace graft

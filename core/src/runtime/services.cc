@@ -1,12 +1,29 @@
 #include "runtime/services.h"
 
+#include <algorithm>
 #include <cstdio>
 
+#include "graft/lists.h"
+#include "runtime/cores.h"
 #include "runtime/proxies.h"
+#include "team/exchange.h"
 
 namespace graft {
+namespace {
 
-Services::Services(const Host& host) : host_(host), threads_(host.threads) {
+Neighbours NeighboursIn(const Team& team) {
+  const Exchange* exchange = Exchange::Of(team);
+  return exchange != nullptr ? exchange->neighbours() : Neighbours();
+}
+
+int ThreadsFor(const Host& host) {
+  if (host.threads > 0) return host.threads;
+  return std::max(UsableCores() / NeighboursIn(host.team).core_sharers, 1);
+}
+
+}  // namespace
+
+Services::Services(const Host& host) : host_(host), threads_(ThreadsFor(host)) {
   context_.size = sizeof context_;
   context_.core = this;
   context_.threads = threads_.count();
@@ -37,7 +54,55 @@ Services::Services(const Host& host) : host_(host), threads_(host.threads) {
     return Guard([&] { Self(core).device().Copy(to, from, bytes); });
   };
   context_.wait = [](void* core) { return Guard([&] { Self(core).device().Wait(); }); };
+  context_.ranks = 1;
+  context_.split = GRAFT_BY_ROWS;
+  context_.sum = [](void*, uint64_t*, int64_t, int32_t) { return GraftStatus{GRAFT_OK, nullptr}; };
+  context_.gather = [](void*, const char* own, int64_t bytes, const char** all,
+                       const int64_t** starts) {
+    thread_local int64_t ends[2];
+    ends[1] = bytes;
+    *all = own;
+    *starts = ends;
+    return GraftStatus{GRAFT_OK, nullptr};
+  };
+  alone_ = context_;
+  if (host.team.size() > 1) JoinTeam();
 }
+
+void Services::JoinTeam() {
+  context_.rank = host_.team.rank();
+  context_.ranks = host_.team.size();
+  context_.split = static_cast<int32_t>(Exchange::Of(host_.team)->split());
+  context_.sum = [](void* core, uint64_t* words, int64_t count, int32_t device) {
+    return Guard([&] { Self(core).SumOverRanks(words, count, device); });
+  };
+  context_.gather = [](void* core, const char* own, int64_t bytes, const char** all,
+                       const int64_t** starts) {
+    return Guard([&] {
+      Exchange& exchange = *Exchange::Of(Self(core).host_.team);
+      *all = exchange.Gather(std::string_view(own, bytes))[0].data();
+      *starts = exchange.starts().data();
+    });
+  };
+}
+
+void Services::SumOverRanks(uint64_t* words, int64_t count, int32_t device) {
+  Exchange& exchange = *Exchange::Of(host_.team);
+  const Context context(&context_);
+  if (device == GRAFT_HOST || IsCalled(kind_, "", exchange.place().devices)) {
+    if (device != GRAFT_HOST) context.Wait();
+    return exchange.Sum(std::span(words, count));
+  }
+  if (!staged_words_) staged_words_.emplace(context, 0, GRAFT_PINNED_MEMORY);
+  staged_words_->Resize(count);
+  context.Copy(staged_words_->data(), words, count);
+  context.Wait();
+  exchange.Sum(std::span(staged_words_->data(), count));
+  context.Copy(words, staged_words_->data(), count);
+  context.Wait();
+}
+
+int32_t Services::local_rank() const { return NeighboursIn(host_.team).local_rank; }
 
 std::unique_ptr<Device> Services::MakeDevice(const Component& component) const {
   const std::shared_ptr<const GraftContext> unowned(std::shared_ptr<void>(), &context_);
@@ -74,6 +139,9 @@ void Services::OpenDevice(std::string_view kind, int32_t ordinal) {
   if (resources.allocate || resources.release) lent_.emplace(resources);
   context_.stream = resources.stream;
   if (TableOf<GraftDeviceTable>(component).host_memory == 0) context_.device = ordinal;
+  alone_.stream = context_.stream;
+  alone_.device = context_.device;
+  kind_ = kind;
   device_ = std::move(device);
   description_ = fmt::format("{}:{} ({})", kind, ordinal, names[ordinal]);
 }

@@ -1,4 +1,4 @@
-// What stands behind a GraftContext: the host's log and timer, the threads and an open device.
+// What stands behind a GraftContext: the host's log and timer, the threads, a device and the ranks.
 #pragma once
 
 #include <memory>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "graft/abi/context.h"
+#include "graft/buffer.h"
 #include "graft/device.h"
 #include "graft/host.h"
 #include "runtime/lent_memory.h"
@@ -27,6 +28,9 @@ class Services {
   void OpenDevice(std::string_view kind, int32_t ordinal);
 
   const GraftContext* context() const { return &context_; }
+  // The same, with no other ranks.
+  const GraftContext* alone() const { return &alone_; }
+  int32_t local_rank() const;
   const std::string& description() const { return description_; }
   const Host& host() const { return host_; }
   Registry& registry() const { return *host_.registry; }
@@ -38,13 +42,18 @@ class Services {
   Device& device() const;
   LentMemory* Lent(int32_t memory);
   void Log(LogLevel level, std::string_view message) const;
+  void JoinTeam();
+  void SumOverRanks(uint64_t* words, int64_t count, int32_t device);
 
   Host host_;
   Threads threads_;
   GraftContext context_{};
+  GraftContext alone_{};
+  std::string kind_;
   std::unique_ptr<Device> device_;
   std::string description_;
   std::optional<LentMemory> lent_;
+  std::optional<Buffer<uint64_t>> staged_words_;  // pinned
 };
 
 }  // namespace graft

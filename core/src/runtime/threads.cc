@@ -18,7 +18,6 @@
 #include "fail.h"
 #include "float_environment.h"
 #include "parameters/options.h"
-#include "runtime/cores.h"
 
 namespace graft {
 namespace {
@@ -64,7 +63,7 @@ struct Threads::Arena {
   tbb::task_arena arena;
 };
 
-Threads::Threads(int count) : count_(count > 0 ? count : UsableCores()) {
+Threads::Threads(int count) : count_(count) {
   if (count_ > kMaxThreads) Fail("{} threads: the limit is {}", count_, kMaxThreads);
 }
 

@@ -11,7 +11,7 @@ namespace graft {
 
 class Threads {
  public:
-  // 0 means all usable cores. No thread is started until a loop needs one.
+  // No thread is started until a loop needs one.
   explicit Threads(int count);
   ~Threads();
 

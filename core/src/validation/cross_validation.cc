@@ -9,6 +9,7 @@
 #include "fail.h"
 #include "graft/context.h"
 #include "graft/validation.h"
+#include "team/steps.h"
 
 namespace graft {
 namespace {
@@ -80,13 +81,11 @@ class FoldRun {
   Booster booster_;
 };
 
-}  // namespace
-
-std::vector<std::vector<Score>> CrossValidate(const Dataset& data, std::span<const Fold> folds,
-                                              const Parameters& parameters,
-                                              const Schedule& schedule, const Host& host) {
+std::vector<std::vector<Score>> RunFolds(const Dataset& data, std::span<const Fold> folds,
+                                         const Parameters& parameters, const Schedule& schedule,
+                                         const Host& host) {
   if (folds.empty()) Fail("cross-validation needs folds");
-  CheckRounds(schedule);
+  CheckSchedule(schedule, host.team);
   const Host shared = WithoutRepeats(host);
   Paging paging = data.paging();  // The folds are all alive at once, so they divide the limit.
   paging.sharers *= std::ssize(folds);
@@ -100,7 +99,7 @@ std::vector<std::vector<Score>> CrossValidate(const Dataset& data, std::span<con
   EarlyStopping stopping;
   stopping.Follow(schedule);
   RunSchedule(
-      schedule, 0, schedule.rounds, stopping,
+      schedule, host.team, 0, schedule.rounds, stopping,
       [&](const Parameters& changes) {
         return std::ranges::all_of(runs, [&](FoldRun& run) { return run.Retune(changes); });
       },
@@ -111,6 +110,14 @@ std::vector<std::vector<Score>> CrossValidate(const Dataset& data, std::span<con
       });
   if (stopping.Cuts()) history.resize(stopping.best_rounds());
   return history;
+}
+
+}  // namespace
+
+std::vector<std::vector<Score>> CrossValidate(const Dataset& data, std::span<const Fold> folds,
+                                              const Parameters& parameters,
+                                              const Schedule& schedule, const Host& host) {
+  return Jointly(host.team, [&] { return RunFolds(data, folds, parameters, schedule, host); });
 }
 
 }  // namespace graft

@@ -33,7 +33,7 @@ struct RankingStart {
 struct Queries {
   Queries(Context context, const Rows& rows, const RankingOptions& options)
       : groups(context, rows),
-        mean_weight(TotalGroupWeight(groups, rows) / static_cast<double>(groups.count())),
+        mean_weight(TotalGroupWeight(groups, rows) / static_cast<double>(groups.total_count())),
         order(context),
         relevance(context, groups.rows()),
         documents(context, groups.rows()) {
@@ -106,6 +106,7 @@ class LambdaRank final : public Objective {
   using Options = RankingOptions;
   static constexpr ObjectiveTraits kTraits{.default_metric = Measure::kName,
                                            .surrogate_hessian = true};
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   LambdaRank(Context context, const Options& options) : context_(context), options_(options) {}
 

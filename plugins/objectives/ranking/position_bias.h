@@ -3,39 +3,39 @@
 // a click and a skip are at each other, and the next round divides its pairs by both.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
+#include "graft/sdk/atomic.h"
 #include "graft/sdk/order.h"
 #include "pair.h"
 
 namespace graft::objectives {
 
+template <class T>
 struct ClickAndSkip {
-  double click = 0;
-  double skip = 0;
-
-  GRAFT_HD void Merge(const ClickAndSkip& other) {
-    click += other.click;
-    skip += other.skip;
-  }
+  T click = 0;
+  T skip = 0;
 };
 
 class PositionBias {
  public:
+  using Bias = ClickAndSkip<double>;
+  using Cost = ClickAndSkip<int64_t>;  // in fixed point, since the queries add to it in no order
+
   PositionBias(const Groups& groups, int64_t positions, double norm)
       : power_(1 / (1 + norm)),
         biases_(groups.context(),
-                std::vector<ClickAndSkip>(Min<int64_t>(positions, groups.sizes().largest), {1, 1})),
-        costs_(groups.context(), groups.rows()) {}
+                std::vector<Bias>(Min<int64_t>(positions, groups.largest()), {1, 1})) {}
 
   void Mark(const Groups& groups, OrderView order, Document* documents) const {
     const GroupsView queries = groups.view();
-    const ClickAndSkip* biases = biases_.data();
+    const Bias* biases = biases_.data();
     const int64_t positions = biases_.size();
     ForEach(groups.context(), groups.rows(), [=] GRAFT_HD(int64_t place) {
       const int64_t position = queries.Position(order[place]);
-      const ClickAndSkip bias = position < positions ? biases[position] : ClickAndSkip{};
+      const Bias bias = position < positions ? biases[position] : Bias{};
       documents[place].click_bias = static_cast<float>(bias.click);
       documents[place].skip_bias = static_cast<float>(bias.skip);
     });
@@ -44,43 +44,39 @@ class PositionBias {
   void Learn(const Groups& groups, OrderView order, const Pull* pulls) {
     const Context context = groups.context();
     const GroupsView queries = groups.view();
-    ClickAndSkip* costs = costs_.data();
-    ForEach(context, groups.rows(), [=] GRAFT_HD(int64_t place) {
-      costs[order[place]] = {pulls[place].click_cost, pulls[place].skip_cost};
+    const auto largest = ReduceAll<Magnitude>(context, groups.rows(), [=] GRAFT_HD(int64_t place) {
+      return Magnitude{ieee::Exponent<double>(pulls[place].click_cost + pulls[place].skip_cost)};
     });
+    if (!largest.finite()) return;  // Nor are the gradients, which are reported.
+    const int query_bits = std::bit_width(static_cast<uint64_t>(groups.total_count()));
+    const auto scale = ieee::PowerOfTwo<double>(61 - query_bits - Max(largest.exponent, -900));
 
-    // A table with a line for each position and a cell for each query, summed along its lines.
-    const int64_t width = groups.count();
-    const Buffer<ClickAndSkip> storage(context, biases_.size());
-    ClickAndSkip* totals = storage.data();
-    Scan<SinceStart<ClickAndSkip>>(
-        context, biases_.size() * width,
-        [=] GRAFT_HD(int64_t cell) {
-          const RowRange query = queries[cell % width];
-          const int64_t row = query.begin + cell / width;
-          return SinceStart<ClickAndSkip>{row < query.end ? costs[row] : ClickAndSkip{},
-                                          cell % width == 0};
-        },
-        [=] GRAFT_HD(int64_t cell, const SinceStart<ClickAndSkip>& so_far) {
-          if (cell % width == width - 1) totals[cell / width] = so_far.total;
-        });
+    const int64_t positions = biases_.size();
+    const Buffer<Cost> storage(context, std::vector<Cost>(positions));
+    Cost* costs = storage.data();
+    ForEach(context, groups.rows(), [=] GRAFT_HD(int64_t place) {
+      const int64_t position = queries.Position(order[place]);
+      if (position >= positions) return;
+      AddAtomically(costs[position].click, static_cast<int64_t>(pulls[place].click_cost * scale));
+      AddAtomically(costs[position].skip, static_cast<int64_t>(pulls[place].skip_cost * scale));
+    });
+    if (context.shares_rows()) context.SumOverRanks(costs, positions, context.device());
 
     const double power = power_;
-    ClickAndSkip* biases = biases_.data();
-    ForEach(context, biases_.size(), [=] GRAFT_HD(int64_t position) {
+    const double nothing = 1e-16 * scale;
+    Bias* biases = biases_.data();
+    ForEach(context, positions, [=] GRAFT_HD(int64_t position) {
       const auto update = [=](double& bias, double own, double first) {
-        constexpr double kNothing = 1e-16;
-        if (first >= kNothing) bias = own >= kNothing ? Exp(power * Log(own / first)) : 0;
+        if (first >= nothing) bias = own >= nothing ? Exp(power * Log(own / first)) : 0;
       };
-      update(biases[position].click, totals[position].click, totals[0].click);
-      update(biases[position].skip, totals[position].skip, totals[0].skip);
+      update(biases[position].click, costs[position].click, costs[0].click);
+      update(biases[position].skip, costs[position].skip, costs[0].skip);
     });
   }
 
  private:
   double power_;
-  Buffer<ClickAndSkip> biases_;  // by position
-  Buffer<ClickAndSkip> costs_;   // by row
+  Buffer<Bias> biases_;  // by position
 };
 
 }  // namespace graft::objectives

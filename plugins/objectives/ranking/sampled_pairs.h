@@ -36,12 +36,12 @@ class SampledPairs {
     constexpr int kPairBits = Rule::kHasCosts ? 17 : 7;
     constexpr float kLimit = 1 << kPairBits;
     const int64_t draws = draws_;
-    const int pair_count_bits =
-        std::bit_width(static_cast<uint64_t>(draws) * groups.sizes().largest);
+    const int pair_count_bits = std::bit_width(static_cast<uint64_t>(draws) * groups.largest());
     const float scale = ieee::PowerOfTwo<float>(62 - kPairBits - pair_count_bits);
 
     const Context context = groups.context();
     const GroupsView queries = groups.view();
+    const int64_t first_row = groups.first_row();
     const OrderView by_label = by_label_.view();
     const RowRange* equals = equals_.data();
     uint32_t* places = places_.data();
@@ -65,7 +65,8 @@ class SampledPairs {
       Pull pull;
       for (int64_t draw = 0; draw < draws && choices > 0; ++draw) {
         uint64_t choice =
-            query.begin + (Draw(Derive(key, draw), static_cast<uint32_t>(index)) * choices >> 32);
+            query.begin +
+            (Draw(Derive(key, draw), static_cast<uint32_t>(first_row + index)) * choices >> 32);
         if (choice >= same.begin) choice += same.size();
         const uint32_t other = places[by_label[static_cast<int64_t>(choice)]];
         const Document& a = rule.documents[own];

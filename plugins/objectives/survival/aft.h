@@ -13,6 +13,7 @@ class Aft final : public Objective {
   // The derivatives are clipped.
   static constexpr ObjectiveTraits kTraits{
       .link = Link::kExp, .default_metric = "aft-nloglik", .surrogate_hessian = true};
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   Aft(Context context, const Options& options) : context_(context), lifetime_(options.Model()) {}
 

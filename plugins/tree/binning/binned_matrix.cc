@@ -6,6 +6,7 @@
 #include <string>
 
 #include "graft/detail/memory_shares.h"
+#include "graft/ranks.h"
 #include "primitives.h"
 #include "tree/binning/distinct.h"
 #include "tree/binning/encode.h"
@@ -18,15 +19,17 @@ namespace graft::tree {
 namespace {
 
 DMatrix& CheckedSource(const MatrixRequest& request) {
-  constexpr int64_t kMaxRows = std::numeric_limits<uint32_t>::max();
   if (request.source == nullptr) throw Error("\"binned\" is made from a matrix, not from a file");
   const MatrixInfo& info = request.source->Info();
   if (info.rows == 0 || info.columns.empty()) throw Error("there is no data to bin");
-  if (info.rows > kMaxRows) {
-    throw Error("there are " + std::to_string(info.rows) + " rows, and the limit is " +
-                std::to_string(kMaxRows));
-  }
   return *request.source;
+}
+
+void RequireCountable(int64_t rows) {
+  constexpr int64_t kMaxRows = std::numeric_limits<uint32_t>::max();
+  if (rows <= kMaxRows) return;
+  throw Error("there are " + std::to_string(rows) + " rows, and the limit is " +
+              std::to_string(kMaxRows));
 }
 
 using Cuts = std::vector<std::vector<float>>;  // for each feature, the least value of each bin
@@ -49,8 +52,8 @@ int64_t SampleBatchValues(const MatrixInfo& source, const Paging& paging) {
 
 // These two give the cuts of the columns of numbers.
 
-Cuts FindCuts(Context context, const MatrixRequest& request, const Census& census,
-              int64_t max_bin) {
+Cuts FindCuts(Context context, const MatrixRequest& request, const Census& own,
+              const Census& census, int64_t max_bin) {
   DMatrix& source = *request.source;
   const std::vector<Column>& features = source.Info().columns;
   std::vector<int32_t> limits(features.size());
@@ -61,7 +64,7 @@ Cuts FindCuts(Context context, const MatrixRequest& request, const Census& censu
 
   Cuts lower(features.size());
   std::vector<int32_t> crowded;
-  auto distinct = DistinctValues(context, source, census, limits, MemoryShares(request.paging));
+  auto distinct = DistinctValues(context, source, own, limits, MemoryShares(request.paging));
   for (int32_t feature = 0; feature < std::ssize(features); ++feature) {
     if (features[feature].categorical) continue;
     if (distinct[feature]) {
@@ -70,7 +73,7 @@ Cuts FindCuts(Context context, const MatrixRequest& request, const Census& censu
       crowded.push_back(feature);
     }
   }
-  auto quantiles = Quantiles(context, source, census, crowded, limits,
+  auto quantiles = Quantiles(context, source, own, crowded, limits,
                              SampleBatchValues(source.Info(), request.paging));
   for (size_t at = 0; at < crowded.size(); ++at) lower[crowded[at]] = std::move(quantiles[at]);
   return lower;
@@ -114,12 +117,14 @@ BinnedMatrix::BinnedMatrix(Context context, const Options& options, const Matrix
   info_.streamed = true;
   if (request.rows.empty()) {
     context.Timed("cuts", [&] {
-      const Census census = TakeCensus(context, source);
-      for (const ColumnCensus& column : census.columns)
-        info_.entries += info_.rows - column.missing;
-      Cuts lower = request.cuts != nullptr ? TakeCuts(*request.cuts, info_.columns)
-                                           : FindCuts(context, request, census, options.max_bin);
-      LayOut(census, info_.columns, Completed(std::move(lower), info_.columns, census), bins_);
+      RequireCountable(ShareOfRows(context, info_.rows).total);
+      const Census own = TakeCensus(context, source);
+      const Census census = OverAllRows(context, own);
+      for (const ColumnCensus& column : own.columns) info_.entries += info_.rows - column.missing;
+      Cuts lower = request.cuts != nullptr
+                       ? TakeCuts(*request.cuts, info_.columns)
+                       : FindCuts(context, request, own, census, options.max_bin);
+      LayOut(own, census, info_.columns, Completed(std::move(lower), info_.columns, census), bins_);
     });
     context.Timed("bin", [&] { Encode(context, source, bins_); });
   } else {

@@ -33,6 +33,7 @@ class BinnedMatrix : public DMatrix {
 
   static constexpr bool kSelectsRows = true;
   static constexpr bool kSharesCuts = true;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   BinnedMatrix(Context context, const Options& options, const MatrixRequest& request);
 

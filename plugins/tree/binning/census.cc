@@ -87,6 +87,23 @@ std::vector<Tally> Count(Context context, DMatrix& source, Census& census) {
 
 }  // namespace
 
+void Census::Merge(const Census& other) {
+  if (other.rows == 0) return;
+  if (!dense && !other.dense && absent_is_zero != other.absent_is_zero) {
+    throw Error(
+        "the cells that sparse rows leave out are zero on some ranks, and missing on others");
+  }
+  if (dense) absent_is_zero = other.absent_is_zero;
+  dense &= other.dense;
+  rows += other.rows;
+  columns.resize(other.columns.size());
+  for (size_t at = 0; const ColumnCensus& theirs : other.columns) {
+    ColumnCensus& column = columns[at++];
+    column = {column.stored + theirs.stored, column.zeros + theirs.zeros,
+              column.missing + theirs.missing, std::max(column.categories, theirs.categories)};
+  }
+}
+
 Census TakeCensus(Context context, DMatrix& source) {
   const MatrixInfo& info = source.Info();
   const int64_t features = std::ssize(info.columns);

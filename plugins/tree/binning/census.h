@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "graft/context.h"
@@ -26,6 +27,12 @@ struct Census {
   // The zeros that a pass over the stored cells does not meet.
   int64_t UnstoredZeros(int32_t feature) const {
     return absent_is_zero ? rows - columns[feature].stored : 0;
+  }
+
+  // Adds another rank's rows.
+  void Merge(const Census& other);
+  friend auto Members(Census& census) {
+    return std::tie(census.rows, census.dense, census.absent_is_zero, census.columns);
   }
 };
 

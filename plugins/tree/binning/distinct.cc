@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 
+#include "graft/ranks.h"
 #include "tree/binning/source.h"
 #include "tree/random.h"
 
@@ -46,6 +48,20 @@ void InsertAll(Context context, const Page& page, ValueSet* sets, uint32_t* slot
   });
 }
 
+struct Values {
+  std::vector<std::vector<float>> of_column;  // rising: all, or more than its limit
+
+  void Merge(const Values& other) {
+    of_column.resize(std::max(of_column.size(), other.of_column.size()));
+    for (size_t at = 0; at < other.of_column.size(); ++at) {
+      std::vector<float> both;
+      std::ranges::set_union(of_column[at], other.of_column[at], std::back_inserter(both));
+      of_column[at] = std::move(both);
+    }
+  }
+  friend auto Members(Values& values) { return std::tie(values.of_column); }
+};
+
 }  // namespace
 
 std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, DMatrix& source,
@@ -75,10 +91,10 @@ std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, D
   }
   const std::vector<uint32_t> slots = device_slots.Download();
 
-  std::vector<std::optional<std::vector<float>>> result(sets.size());
+  Values found{std::vector<std::vector<float>>(sets.size())};
   context.ParallelBlocks(std::ssize(sets), 256, [&](int64_t begin, int64_t end, int) {
     for (auto feature = static_cast<int32_t>(begin); feature < end; ++feature) {
-      std::vector<float> values;
+      std::vector<float>& values = found.of_column[feature];
       for (const uint32_t bits : std::span(&slots[sets[feature].first_slot], sets[feature].slots)) {
         if (bits != kFree) values.push_back(BitCast<float>(bits));
       }
@@ -86,9 +102,16 @@ std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, D
         values.push_back(0);
       }
       std::ranges::sort(values);
-      if (std::ssize(values) <= limits[feature]) result[feature] = std::move(values);
     }
   });
+
+  std::vector<std::optional<std::vector<float>>> result;
+  result.reserve(sets.size());
+  found = OverAllRows(context, std::move(found));
+  for (std::vector<float>& values : found.of_column) {
+    const bool fits = std::ssize(values) <= limits[result.size()];
+    result.push_back(fits ? std::optional(std::move(values)) : std::nullopt);
+  }
   return result;
 }
 

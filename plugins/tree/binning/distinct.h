@@ -12,7 +12,7 @@
 namespace graft::tree {
 
 // For each column its values, rising; or nothing, if there are more than limits[feature]. A column
-// whose limit is 0 is not read.
+// whose limit is 0 is not read. The census is of this rank's rows, and the values are of all.
 std::vector<std::optional<std::vector<float>>> DistinctValues(Context context, DMatrix& source,
                                                               const Census& census,
                                                               std::span<const int32_t> limits,

@@ -24,9 +24,9 @@ bool DefaultsToZero(const Census& census, int32_t feature) {
 }
 
 // At most, since other values may share zero's bin.
-int64_t CountListed(const Census& census, int32_t feature) {
-  const ColumnCensus& cells = census.columns[feature];
-  return census.rows - (DefaultsToZero(census, feature) ? cells.zeros : cells.missing);
+int64_t CountListed(const Census& part, const Census& whole, int32_t feature) {
+  const ColumnCensus& cells = part.columns[feature];
+  return part.rows - (DefaultsToZero(whole, feature) ? cells.zeros : cells.missing);
 }
 
 BinnedColumn Describe(const Census& census, int32_t feature, bool categorical,
@@ -39,8 +39,8 @@ BinnedColumn Describe(const Census& census, int32_t feature, bool categorical,
     throw Error("the cuts leave no bin for this data's missing values: lower max_bin");
   }
 
-  const bool sparse = CountListed(census, feature) * kSparseCost < census.rows &&
-                      (kThinsDenseColumns || !census.dense);
+  column.thin = CountListed(census, census, feature) * kSparseCost < census.rows;
+  const bool sparse = column.thin && (kThinsDenseColumns || !census.dense);
   column.storage = sparse ? Storage::kSparse : Storage::kBytes;
   column.default_bin = DefaultsToZero(census, feature)
                            ? std::ranges::upper_bound(lower, 0.0F) - lower.begin() - 1
@@ -139,7 +139,7 @@ void Arrange(std::vector<BinnedColumn> columns, std::span<const std::vector<floa
 
 }  // namespace
 
-void LayOut(const Census& census, std::span<const Column> features,
+void LayOut(const Census& own, const Census& census, std::span<const Column> features,
             std::span<const std::vector<float>> lower, Bins& bins) {
   std::vector<BinnedColumn> columns;
   columns.reserve(features.size());
@@ -151,11 +151,12 @@ void LayOut(const Census& census, std::span<const Column> features,
       if (column.storage == Storage::kSparse) column.storage = Storage::kBytes;
     }
   }
-  bins.rows = census.rows;
+  bins.rows = own.rows;
   bins.dense = census.dense;
   bins.absent_is_zero = census.absent_is_zero;
   for (const BinnedColumn& column : columns) {
-    if (column.storage == Storage::kSparse) bins.entries += CountListed(census, column.feature);
+    if (column.storage == Storage::kSparse)
+      bins.entries += CountListed(own, census, column.feature);
   }
   Arrange(std::move(columns), lower, bins);
 }

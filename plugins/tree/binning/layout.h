@@ -10,7 +10,8 @@
 namespace graft::tree {
 
 // Sets all of `bins` but the cells. `lower` has, for each feature, the least value of each bin.
-void LayOut(const Census& census, std::span<const Column> features,
+// `own` is of this rank's rows, and `census` of all, so that every rank has the same bins.
+void LayOut(const Census& own, const Census& census, std::span<const Column> features,
             std::span<const std::vector<float>> lower, Bins& bins);
 
 // The same, for `rows` of the rows of `from`, with its sparse columns. The columns' bins are

@@ -1,7 +1,9 @@
 #include "tree/binning/quantiles.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "graft/ranks.h"
 #include "tree/binning/source.h"
 #include "tree/random.h"
 
@@ -10,14 +12,14 @@ namespace {
 
 constexpr float kNoValue = std::numeric_limits<float>::infinity();  // sorts after all values
 
-// Rising.
-std::vector<uint32_t> SampleRows(Context context, int64_t rows) {
-  constexpr uint64_t kKey = Derive(0, Purpose::kCuts);
+// Those of this rank's rows that are in the sample, rising.
+std::vector<uint32_t> SampleRows(Context context, Share rows) {
   constexpr int64_t kBlock = 1 << 18;
+  const uint64_t key = StartingAt(Derive(0, Purpose::kCuts), rows.first);
   // A quarter to spare is over a hundred standard deviations.
-  const Subset likely = Subset::WithChance(kKey, std::min(1.0, 1.25 * kSampleRows / rows));
-  std::vector<std::vector<uint32_t>> blocks(CeilDiv(rows, kBlock));
-  context.ParallelBlocks(rows, kBlock, [&](int64_t begin, int64_t end, int) {
+  const Subset likely = Subset::WithChance(key, std::min(1.0, 1.25 * kSampleRows / rows.total));
+  std::vector<std::vector<uint32_t>> blocks(CeilDiv(rows.count, kBlock));
+  context.ParallelBlocks(rows.count, kBlock, [&](int64_t begin, int64_t end, int) {
     std::vector<uint32_t> found;
     for (int64_t row = begin; row < end; ++row) {
       if (likely.Has(row)) found.push_back(row);
@@ -26,12 +28,14 @@ std::vector<uint32_t> SampleRows(Context context, int64_t rows) {
   });
   std::vector<uint32_t> sample;
   for (const auto& block : blocks) sample.insert(sample.end(), block.begin(), block.end());
-  if (std::ssize(sample) <= kSampleRows) return sample;
+  if (rows.total <= kSampleRows) return sample;
 
   std::vector<uint32_t> draws(sample.size());
-  std::ranges::transform(sample, draws.begin(), [](uint32_t row) { return Draw(kKey, row); });
-  std::ranges::nth_element(draws, draws.begin() + kSampleRows - 1);
-  const Subset lowest{kKey, draws[kSampleRows - 1]};
+  std::ranges::transform(sample, draws.begin(), [&](uint32_t row) { return Draw(key, row); });
+  draws = Concatenated(context, std::move(draws));
+  const auto last = draws.begin() + std::min(kSampleRows, std::ssize(draws)) - 1;
+  std::ranges::nth_element(draws, last);
+  const Subset lowest{key, *last};
   std::erase_if(sample, [&](uint32_t row) { return !lowest.Has(row); });
   return sample;
 }
@@ -41,7 +45,8 @@ struct Segment {
   int32_t feature = 0;
   int32_t first_value = 0;
   int32_t capacity = 0;
-  uint32_t stored = 0;  // of the sampled rows' cells
+  int32_t first_own = 0;  // where, among those, this rank's values go
+  uint32_t stored = 0;    // of its sampled rows' cells
   int32_t first_cut = 0;
   int32_t limit = 0;
 };
@@ -96,7 +101,8 @@ struct Batch {
   float* values;
 
   GRAFT_DEVICE void Put(const Segment& segment, uint32_t place, float value) const {
-    values[segment.first_value + place] = IsMissing(value) ? kNoValue : Canonical(value);
+    values[segment.first_value + segment.first_own + place] =
+        IsMissing(value) ? kNoValue : Canonical(value);
   }
 };
 
@@ -130,6 +136,17 @@ void Gather(Context context, const Page& page, bool dense_source, const uint32_t
   });
 }
 
+// Gives each rank the values that the others have put in their places. Flipped so, a place with no
+// value has no bits, and a sum is a union. `count` is even.
+void Pool(Context context, float* values, int64_t count) {
+  auto* words = reinterpret_cast<uint64_t*>(values);
+  const uint64_t none = BitCast<uint32_t>(kNoValue) * (uint64_t{1} << 32 | 1);
+  const auto flip = [=] GRAFT_DEVICE(int64_t word) { words[word] ^= none; };
+  ForEach(context, count / 2, flip);
+  context.SumOverRanks(words, count / 2, context.device());
+  ForEach(context, count / 2, flip);
+}
+
 // The segments' cuts, one after another, each padded to its limit with kNoValue.
 std::vector<float> CutBatch(Context context, DMatrix& source, const Census& census,
                             std::span<const uint32_t> sample, const Buffer<uint32_t>& device_sample,
@@ -137,7 +154,7 @@ std::vector<float> CutBatch(Context context, DMatrix& source, const Census& cens
   std::vector<int32_t> starts{0};
   for (const Segment& segment : segments) starts.push_back(segment.first_value + segment.capacity);
   const Buffer<Segment> device_segments(context, segments);
-  const Buffer<float> values = Filled(context, starts.back(), kNoValue);
+  const Buffer<float> values = Filled(context, starts.back() + starts.back() % 2, kNoValue);
   const Batch batch{device_segments.data(), static_cast<int32_t>(segments.size()), values.data()};
   ForEachPage(context, source, [&](const Page& page) {
     const int64_t first = std::ranges::lower_bound(sample, page.first_row) - sample.begin();
@@ -145,20 +162,48 @@ std::vector<float> CutBatch(Context context, DMatrix& source, const Census& cens
         std::ranges::lower_bound(sample, page.first_row + page.rows) - sample.begin();
     Gather(context, page, census.dense, device_sample.data() + first, first, end - first, batch);
   });
+  const Buffer<int64_t> unstored_zeros(context, batch.count);
+  int64_t* zeros = unstored_zeros.data();
+  const bool hides_zeros = census.absent_is_zero && !census.dense;
+  const int64_t rows = std::ssize(sample);
+  ForEach(context, batch.count, [=] GRAFT_DEVICE(int64_t index) {
+    zeros[index] = hides_zeros ? rows - batch.segments[index].stored : 0;
+  });
+  if (context.shares_rows()) {
+    context.SumOverRanks(zeros, batch.count, context.device());
+    Pool(context, values.data(), values.size());
+  }
   SortSegments(context, values.data(), starts);
 
   const Buffer<float> all_cuts =
       Filled(context, segments.back().first_cut + segments.back().limit, kNoValue);
   float* cuts = all_cuts.data();
-  const bool hidden_zeros = census.absent_is_zero && !census.dense;
-  const auto rows = static_cast<int32_t>(sample.size());
   ForEach(context, batch.count, [=] GRAFT_DEVICE(int64_t index) {
     const Segment& segment = batch.segments[index];
     const SortedColumn sorted(batch.values + segment.first_value, segment.capacity,
-                              hidden_zeros ? rows - static_cast<int32_t>(segment.stored) : 0);
+                              static_cast<int32_t>(zeros[index]));
     PickCuts(sorted, segment.limit, cuts + segment.first_cut);
   });
   return all_cuts.Download();
+}
+
+// Each with room for every rank's sampled values.
+std::vector<Segment> SizeSegments(Context context, const Census& census,
+                                  std::span<const int32_t> features, int64_t sampled_rows) {
+  std::vector<Segment> segments;
+  std::vector<int32_t> own;
+  for (const int32_t feature : features) {
+    segments.push_back({.feature = feature});
+    own.push_back(static_cast<int32_t>(std::min(sampled_rows, census.columns[feature].stored)));
+  }
+  for (int rank = 0; const std::vector<int32_t>& room : FromEachRank(context, own)) {
+    for (size_t at = 0; at < room.size(); ++at) {
+      if (rank == context.rank()) segments[at].first_own = segments[at].capacity;
+      segments[at].capacity += room[at];
+    }
+    ++rank;
+  }
+  return segments;
 }
 
 }  // namespace
@@ -168,19 +213,20 @@ std::vector<std::vector<float>> Quantiles(Context context, DMatrix& source, cons
                                           std::span<const int32_t> limits, int64_t batch_values) {
   std::vector<std::vector<float>> result;
   if (features.empty()) return result;
-  const std::vector<uint32_t> sample = SampleRows(context, census.rows);
+  const std::vector<uint32_t> sample = SampleRows(context, ShareOfRows(context, census.rows));
   const Buffer<uint32_t> device_sample(context, sample);
+  const std::vector<Segment> all = SizeSegments(context, census, features, std::ssize(sample));
+  batch_values = LeastOfAll(context, batch_values);
   while (result.size() < features.size()) {
     std::vector<Segment> segments;
-    Segment next;
-    for (const int32_t feature : features.subspan(result.size())) {
-      next.feature = feature;
-      next.capacity = std::min(std::ssize(sample), census.columns[feature].stored);
-      next.limit = limits[feature];
-      segments.push_back(next);
-      next.first_value += next.capacity;
-      next.first_cut += next.limit;
-      if (next.first_value >= batch_values) break;
+    int32_t values = 0;
+    int32_t cut_count = 0;
+    for (Segment segment : std::span(all).subspan(result.size())) {
+      segment.limit = limits[segment.feature];
+      segment.first_value = std::exchange(values, values + segment.capacity);
+      segment.first_cut = std::exchange(cut_count, cut_count + segment.limit);
+      segments.push_back(segment);
+      if (values >= batch_values) break;
     }
     const std::vector<float> cuts =
         CutBatch(context, source, census, sample, device_sample, segments);

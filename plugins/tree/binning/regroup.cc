@@ -31,11 +31,12 @@ GRAFT_HD float RowHessian(View<const float> hessians, int64_t row) {
 }
 
 Weighing WeighRows(Context context, View<const float> hessians, int64_t* weights) {
-  const auto largest = Reduce<Magnitude>(context, hessians.rows(), [=] GRAFT_HD(int64_t row) {
+  const auto largest = ReduceAll<Magnitude>(context, hessians.rows(), [=] GRAFT_HD(int64_t row) {
     return Magnitude{ieee::Exponent(RowHessian(hessians, row))};
   });
-  const Scale scale = Scale::Fit(0, largest.exponent, WideBits(hessians.rows()));
-  return Reduce<Weighing>(context, hessians.rows(), [=] GRAFT_HD(int64_t row) {
+  const Scale scale =
+      Scale::Fit(0, largest.exponent, WideBits(ShareOfRows(context, hessians.rows()).total));
+  return ReduceAll<Weighing>(context, hessians.rows(), [=] GRAFT_HD(int64_t row) {
     const int64_t former = weights[row];
     weights[row] = scale.Round(0, RowHessian(hessians, row)).h;
     return Weighing{weights[row], weights[row] != former ? 1 : 0};
@@ -51,6 +52,22 @@ std::vector<int64_t> WeighBins(Context context, const Bins& bins, std::span<cons
     SumByBin(context, bins, page, columns, weights + page.first_row, sums.data());
   }
   return sums.Download();
+}
+
+// Ranks may store their columns in different orders, so they go by feature.
+void AddOtherRanks(Context context, const Bins& bins, std::vector<int32_t> columns,
+                   std::vector<int64_t>& sums) {
+  std::ranges::sort(columns, {}, [&](int32_t index) { return bins.columns[index].feature; });
+  std::vector<int64_t> listed;
+  for (const int32_t index : columns) {
+    const auto first = sums.begin() + bins.columns[index].first_bin;
+    listed.insert(listed.end(), first, first + bins.columns[index].bins);
+  }
+  context.SumOverRanks(listed.data(), std::ssize(listed));
+  for (auto next = listed.begin(); const int32_t index : columns) {
+    const BinnedColumn& column = bins.columns[index];
+    next = std::ranges::copy_n(next, column.bins, sums.begin() + column.first_bin).in;
+  }
 }
 
 // The first bin of each of `count` groups. A group takes one bin, and then each that leaves it
@@ -88,6 +105,7 @@ const Bins* Regrouper::Regroup(const Bins& fine) {
     if (Merges(fine.columns[index])) merged.push_back(index);
   }
   std::vector<int64_t> sums = WeighBins(context_, fine, merged, weights_.data());
+  if (context_.shares_rows()) AddOtherRanks(context_, fine, merged, sums);
 
   std::vector<uint16_t> new_bins(fine.lower.size());
   std::vector<std::vector<float>> lower(fine.columns.size());
@@ -98,7 +116,8 @@ const Bins* Regrouper::Regroup(const Bins& fine) {
       std::iota(starts.begin(), starts.end(), 0);
       if (Merges(column)) {
         const std::span<int64_t> own(&sums[column.first_bin], column.bins);
-        own[column.default_bin] += total_ - std::accumulate(own.begin(), own.end(), int64_t{0});
+        if (column.default_bin < column.bins)
+          own[column.default_bin] += total_ - std::accumulate(own.begin(), own.end(), int64_t{0});
         starts =
             EqualShares(own.first(column.value_bins()), max_bin_ - (column.has_missing ? 1 : 0));
       }
@@ -109,7 +128,9 @@ const Bins* Regrouper::Regroup(const Bins& fine) {
         if (groups < std::ssize(starts) && starts[groups] == bin) ++groups;
         new_bins[column.first_bin + bin] = static_cast<uint16_t>(groups - 1);
       }
-      if (column.bins > 0) column.default_bin = new_bins[column.first_bin + column.default_bin];
+      column.default_bin = column.default_bin < column.bins
+                               ? new_bins[column.first_bin + column.default_bin]
+                               : static_cast<int32_t>(starts.size());
       column.bins = static_cast<int32_t>(starts.size());
     }
   });

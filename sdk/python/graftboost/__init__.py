@@ -10,6 +10,7 @@ from ._matrix import DMatrix, ExtMemQuantileDMatrix, QuantileDMatrix
 from ._native import GraftError
 from ._plots import plot_importance, plot_learning_curves, plot_shap
 from ._plugins import devices, load_plugin, plugins, prefix
+from ._team import Team
 from ._training import cv, train
 from ._tree_plot import plot_tree
 
@@ -35,6 +36,7 @@ __all__ = [
     "GraftRanker",
     "GraftRegressor",
     "QuantileDMatrix",
+    "Team",
     "XGBClassifier",
     "XGBModel",
     "XGBRanker",

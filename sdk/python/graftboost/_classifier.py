@@ -16,6 +16,7 @@ from ._booster import Booster, ModelSource
 from ._estimator import GraftModel, model_of, per_set
 from ._matrix import DMatrix
 from ._native import Output
+from ._team import from_each_rank
 
 
 def _labels(y: Any, matrix: DMatrix) -> NDArray[Any]:
@@ -97,7 +98,8 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         """Labels that count from 0 may lack some of `num_class`."""
         if labels.ndim > 1:
             return np.arange(2)
-        classes = np.unique(labels)
+        found = [one for one in from_each_rank(np.unique(labels)) if len(one) > 0]
+        classes = np.unique(np.concatenate(found or [labels]))
         count = int(self._more.get("num_class") or 0)
         if count <= 1 or count == len(classes):
             return classes

@@ -19,6 +19,7 @@ from ._calls import relayed
 from ._features import cells_of, is_frame
 from ._functions import as_metric, as_objective
 from ._matrix import DMatrix
+from ._team import is_alone
 from ._training import train
 from .callback import EvalsLog, TrainingCallback
 
@@ -188,7 +189,7 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
 
     def _matrix(self, data: Any, least_rows: int = 1, **fields: Any) -> DMatrix:
         return DMatrix(
-            _checked(data, least_rows),
+            _checked(data, least_rows if is_alone() else 0),
             missing=self.missing,
             nthread=self.n_jobs,
             feature_types=self.feature_types,

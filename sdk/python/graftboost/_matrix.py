@@ -15,6 +15,7 @@ from ._batches import DataIter, are_batches, joined
 from ._calls import on_a_file, relayed
 from ._features import features, with_fields
 from ._parameters import spelled, thread_count
+from ._team import is_alone
 
 Floats = NDArray[np.float32]
 
@@ -199,6 +200,7 @@ class QuantileDMatrix(DMatrix):
     """Data that is binned at once, and keeps no raw values. It takes DMatrix's arguments too.
 
     Training must use the same `max_bin`. For a validation set, give the training set as `ref`.
+    In a Team it is a plain DMatrix, since the ranks must find their cuts together.
     """
 
     @relayed
@@ -213,6 +215,8 @@ class QuantileDMatrix(DMatrix):
         **arguments: Any,
     ) -> None:
         super().__init__(data, label, **arguments)
+        if not is_alone():
+            return
         if isinstance(ref, QuantileDMatrix):
             self._dataset, self._device = self._dataset.binned_like(ref._dataset), ref._device
         elif ref is None:  # The cuts of any other are not known yet, and raw values serve as well.

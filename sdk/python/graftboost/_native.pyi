@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,6 +130,20 @@ class Outline:
     has_an_output_a_class: bool
     gives_class: bool
     gives_margin: bool
+
+class Team:
+    @overload
+    def __init__(self) -> None: ...
+    @overload
+    def __init__(self, collective: str, by_columns: bool, parameters: Parameters, /) -> None: ...
+    @property
+    def rank(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+    def enter(self) -> None: ...
+    def gather(self, own: bytes, /) -> list[bytes]: ...
+    def meet(self) -> None: ...
+    def abandon(self, reason: str, /) -> None: ...
 
 class Learner:
     def set(self, changes: Parameters, /) -> None: ...

@@ -9,7 +9,15 @@ from . import _native
 from ._calls import relay_messages, warn
 from ._functions import Functions
 from ._parameters import Parameters, spelled
-from .callback import EarlyStopping, EvalsLog, EvaluationMonitor, ProgressBar, TrainingCallback
+from ._team import leads
+from .callback import (
+    EarlyStopping,
+    EvalsLog,
+    EvaluationMonitor,
+    ProgressBar,
+    TrainingCallback,
+    TrainingCheckPoint,
+)
 
 
 class Folds:
@@ -50,8 +58,11 @@ class Run:
         self.stopping = stoppings[0] if stoppings else stopping
         if self.stopping.rounds < 0:
             raise ValueError(f"early stopping cannot wait {self.stopping.rounds} rounds")
+        if not leads():
+            writers = (EvaluationMonitor, ProgressBar, TrainingCheckPoint)
+            self._callbacks = [one for one in self._callbacks if not isinstance(one, writers)]
         self._bars = [one for one in self._callbacks if isinstance(one, ProgressBar)]
-        if monitor.period > 0 and not self._bars:
+        if monitor.period > 0 and not self._bars and leads():
             self._callbacks.append(monitor)
 
     @contextmanager

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "graft/host.h"
+#include "learner/learner.h"
 
 namespace graft::python {
 
@@ -33,8 +34,17 @@ decltype(auto) Released(const Work& work) {
   return work();
 }
 
-// With the process's registry, and a log that take_messages empties.
+// The team that this thread has entered; by default, of this process alone.
+Team& ThreadsTeam();
+
+// With that team, the process's registry, and a log that take_messages empties.
 Host MakeHost(int threads = 0);
+
+// For a call that trains or predicts.
+inline Learner& InTeam(Learner& learner) {
+  learner.Join(ThreadsTeam());
+  return learner;
+}
 
 // A reference that any thread may drop.
 inline std::shared_ptr<PyObject> Hold(nb::object object) {
@@ -72,6 +82,7 @@ std::vector<T> ToVector(const Contiguous<T>& items) {
 }
 
 void BindHost(nb::module_& module);
+void BindTeam(nb::module_& module);
 void BindArrays(nb::module_& module);
 void BindDataset(nb::module_& module);
 void BindLearner(nb::module_& module);

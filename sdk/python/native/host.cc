@@ -59,7 +59,7 @@ auto Devices() {
 }  // namespace
 
 Host MakeHost(int threads) {
-  return {.registry = TheProcess().registry, .threads = threads, .log = Log};
+  return {.registry = TheProcess().registry, .threads = threads, .log = Log, .team = ThreadsTeam()};
 }
 
 void BindHost(nb::module_& module) {

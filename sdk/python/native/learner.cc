@@ -142,8 +142,8 @@ void BindPrediction(nb::class_<Learner>& learner) {
            [](Learner& self, const Dataset& data, Output output, int64_t begin, int64_t end,
               const std::string& device) {
              Learner::Predictions result = Released([&]() -> Learner::Predictions {
-               if (device.empty()) return self.Predict(data, output, {begin, end});
-               const auto scorer = self.ScorerFor({begin, end}, device);
+               if (device.empty()) return InTeam(self).Predict(data, output, {begin, end});
+               const auto scorer = InTeam(self).ScorerFor({begin, end}, device);
                return {scorer->Predict(data, output), scorer->Width(output)};
              });
              return ToNumpy(std::move(result.values), {data.Info().rows, result.width});
@@ -151,7 +151,7 @@ void BindPrediction(nb::class_<Learner>& learner) {
       .def(
           "width",
           [](Learner& self, Output output, int64_t begin, int64_t end, const std::string& device) {
-            return self.ScorerFor({begin, end}, device)->Width(output);
+            return InTeam(self).ScorerFor({begin, end}, device)->Width(output);
           },
           WithoutGil())
       // `out` is a new array of float32, on the GPU that `device` names.
@@ -162,7 +162,8 @@ void BindPrediction(nb::class_<Learner>& learner) {
             // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): an Array is read-only to the
             // core
             auto* cells = static_cast<float*>(const_cast<void*>(out.data));
-            self.ScorerFor({begin, end}, device)
+            InTeam(self)
+                .ScorerFor({begin, end}, device)
                 ->Predict(data, {cells, out.rows, out.columns, out.ordinal.value_or(0)}, output);
           },
           WithoutGil());

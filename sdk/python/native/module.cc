@@ -7,6 +7,7 @@ NB_MODULE(_native, module) {
   const nanobind::exception<graft::Error> error(module, "GraftError", PyExc_ValueError);
   module.attr("version") = GRAFT_VERSION;
   python::BindHost(module);
+  python::BindTeam(module);
   python::BindArrays(module);
   python::BindDataset(module);
   python::BindLearner(module);

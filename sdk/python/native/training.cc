@@ -112,7 +112,7 @@ auto Deal(const Dataset& data, const Parameters& parameters, int64_t count,
          if (stratified && dealing.by != Dealing::kGroups) {
            dealing.by = *stratified ? Dealing::kClasses : Dealing::kRows;
          }
-         return MakeFolds(data, count, {dealing.by, seed});
+         return MakeFolds(data, count, {dealing.by, seed}, MakeHost());
        })) {
     splits.emplace_back(ToNumpy(std::move(fold.training)), ToNumpy(std::move(fold.held_out)));
   }
@@ -121,8 +121,8 @@ auto Deal(const Dataset& data, const Parameters& parameters, int64_t count,
 
 std::pair<Dataset, Dataset> Divide(const Dataset& data, const Parameters& parameters,
                                    double share) {
-  const Fold fold =
-      HoldOut(data, share, DealingFor(data, WithConventions(parameters, false), MakeHost()));
+  const Fold fold = HoldOut(
+      data, share, DealingFor(data, WithConventions(parameters, false), MakeHost()), MakeHost());
   return {data.Part(fold.training), data.Part(fold.held_out)};
 }
 
@@ -132,14 +132,14 @@ void BindTraining(nb::module_& module) {
   module.def("train",
              [](Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run) {
                const Schedule schedule = ScheduleOf(run);
-               Released([&] { learner.Train(data, sets, schedule); });
+               Released([&] { InTeam(learner).Train(data, sets, schedule); });
              });
   module.def("boost", [](Learner& learner, const Dataset& data, nb::handle functions) {
     const Own own = OwnOf(functions);
-    Released([&] { learner.Boost(data, own); });
+    Released([&] { InTeam(learner).Boost(data, own); });
   });
   module.def("evaluate", [](Learner& learner, const std::string& name, const Dataset& data) {
-    return ToPython(Released([&] { return learner.Evaluate(name, data); }));
+    return ToPython(Released([&] { return InTeam(learner).Evaluate(name, data); }));
   });
   module.def("cross_validate", Validate);
   module.def("make_folds", Deal, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());

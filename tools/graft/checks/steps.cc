@@ -123,6 +123,27 @@ std::string CheckOpens(const Subject& subject) {
   return fmt::format("{}; `graft check-device` tests the rest", subject.Open().description());
 }
 
+std::string CheckCollective(const Subject& subject) {
+  const auto collective =
+      Runtime("", subject.host).MakeCollective(subject.component.name, subject.parameters);
+  const Place place = collective->Describe();
+  const auto ranks = static_cast<uint64_t>(place.ranks);
+  std::array<uint64_t, 2> words{1, -static_cast<uint64_t>(place.rank + 1)};
+  collective->Sum(words);
+  if (words != std::array{ranks, -(ranks * (ranks + 1) / 2)}) throw Error("a sum is wrong");
+
+  std::vector<int64_t> starts{0};
+  std::string expected;
+  for (int rank = 0; rank < place.ranks; ++rank) {
+    starts.push_back(std::ssize(expected += std::to_string(rank)));
+  }
+  std::string all(expected.size(), ' ');
+  std::ranges::copy(std::to_string(place.rank), all.begin() + starts.at(place.rank));
+  collective->Gather(all.data(), starts);
+  if (all != expected) throw Error("what was gathered is wrong");
+  return fmt::format("right over {} rank(s); run this under a launcher for more", place.ranks);
+}
+
 std::vector<Step> OwnSteps(int32_t interface_id) {
   switch (interface_id) {
     case GRAFT_OBJECTIVE:
@@ -135,6 +156,8 @@ std::vector<Step> OwnSteps(int32_t interface_id) {
       return {{"predictions", CheckPredictor}};
     case GRAFT_MATRIX:
       return {{"absent file", CheckMatrix}};
+    case GRAFT_COLLECTIVE:
+      return {{"sum and gather", CheckCollective}};
     default:
       return {{"opening", CheckOpens}};
   }

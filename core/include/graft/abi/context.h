@@ -8,6 +8,14 @@ enum { GRAFT_LOG_INFO = 0, GRAFT_LOG_WARNING = 1 };
 /* Pinned memory is host memory that the device can also read and write. */
 enum { GRAFT_DEVICE_MEMORY = 0, GRAFT_PINNED_MEMORY = 1 };
 
+/* How the ranks of a job divide the data. These are bits. By rows, the whole is the ranks' rows in
+ * rank order, and no query spans two. By columns, it is their columns in rank order. */
+enum {
+  GRAFT_BY_ROWS = 1,
+  GRAFT_BY_COLUMNS = 2,
+  GRAFT_BY_QUERIES = 4 /* for a metric: by rows, where those have groups and one output */
+};
+
 /* One step of a parallel loop. Steps that run at once have different `worker`s, below `threads`. */
 typedef void (*GraftTask)(void* closure, int64_t index, int32_t worker);
 
@@ -30,6 +38,19 @@ typedef struct GraftContext {
   void (*release)(void* core, void* pointer, int32_t memory);
   GraftStatus (*copy)(void* core, void* to, const void* from, int64_t bytes);
   GraftStatus (*wait)(void* core);
+
+  /* There is one rank, unless the component's `splits` has the job's. Every rank must make the same
+   * calls of the last two, in the same order, one at a time. A rank with no rows is not called at
+   * all, and the core answers for it, with zeros and with no bytes. */
+  int32_t rank;
+  int32_t ranks;
+  int32_t split;
+  /* Replaces each word by its sum over the ranks, modulo 2^64. `device` is where the words are. */
+  GraftStatus (*sum)(void* core, uint64_t* words, int64_t count, int32_t device);
+  /* Rank r's bytes lie from *all + (*starts)[r] to the next start, until the next call of either.
+   */
+  GraftStatus (*gather)(void* core, const char* own, int64_t bytes, const char** all,
+                        const int64_t** starts);
 } GraftContext;
 
 /* A kind of device. After `open`, its functions may be called from several threads at once. */

@@ -19,7 +19,8 @@ enum {
   GRAFT_OBJECTIVE = 2, /* GraftObjectiveTable */
   GRAFT_METRIC = 3,    /* GraftMetricTable */
   GRAFT_UPDATER = 4,   /* GraftUpdaterTable */
-  GRAFT_PREDICTOR = 5  /* GraftPredictorTable */
+  GRAFT_PREDICTOR = 5, /* GraftPredictorTable */
+  GRAFT_COLLECTIVE = 6 /* GraftCollectiveTable */
 };
 
 /* A list is text in which a parameter that is given several times is joined with commas. So are
@@ -75,6 +76,10 @@ typedef struct GraftComponent {
   const void* table;
   GraftStatus (*create)(const GraftCreation* creation, void** self);
   void (*destroy)(void* self);
+  /* The ways of dividing data under which it works with its twins on the other ranks. Under any
+   * other, an objective or a metric is given every rank's rows, a reader's rows or columns are
+   * divided afterwards, and the rest are refused. */
+  int32_t splits;
 } GraftComponent;
 
 /* Static: it and all that it points to stay valid. */

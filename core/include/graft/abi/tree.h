@@ -68,6 +68,9 @@ typedef struct GraftPrediction {
   GraftArray margins;    /* float32, page rows x outputs, any strides; on the same device */
   int32_t accumulate;    /* add the trees to what is there, rather than to the base scores */
   int32_t apply_link;    /* then turn margins into predictions; argmax writes the first column */
+  /* None, unless the ranks hold different columns of the same rows. Then, in host memory, int32:
+   * for each of the forest's columns, its place in this rank's page, or -1 if it is another's. */
+  GraftArray places;
 } GraftPrediction;
 
 /* What an explanation holds for each row. With c columns, the bias is number c. */

@@ -67,7 +67,7 @@ class Groups {
 
   Groups(Context context, const Rows& rows) : Groups(context, RowCount(rows), StartsOf(rows)) {}
 
-  // All the rows as one group.
+  // All this rank's rows as one group.
   static Groups Whole(Context context, int64_t rows) {
     const int64_t starts[] = {0, rows};
     return {context, rows, View(starts, 2)};
@@ -77,6 +77,10 @@ class Groups {
   int64_t rows() const { return group_of_.size(); }
   int64_t count() const { return starts_.size() - 1; }
   const Sizes& sizes() const { return sizes_; }
+  // Where the ranks hold different rows, these three take in the others'.
+  int64_t first_row() const { return first_row_; }
+  int64_t total_count() const { return total_count_; }
+  uint32_t largest() const { return largest_; }
   GroupsView view() const { return {starts_.data(), group_of_.data()}; }
   // Waits for the device.
   std::vector<int64_t> Starts() const { return starts_.Download(); }
@@ -114,18 +118,24 @@ class Groups {
       throw Error("there are 2^32 rows or more: use fewer");
     context.Copy(starts_.data(), starts.data(), starts.rows());
     sizes_ = Index(context, view(), static_cast<uint32_t>(count()), group_of_.data(), rows);
+    first_row_ = ShareOfRows(context, rows).first;
+    total_count_ = ShareOfRows(context, count()).total;
+    largest_ = OverAllRows(context, sizes_).largest;
   }
 
   Context context_;
   Buffer<int64_t> starts_;
   Buffer<uint32_t> group_of_;
   Sizes sizes_;
+  int64_t first_row_ = 0;
+  int64_t total_count_ = 0;
+  uint32_t largest_ = 0;
 };
 
 // A group weighs what each of its rows does. Gives the sum over groups, or throws if rows differ.
 inline double TotalGroupWeight(const Groups& groups, const Rows& rows) {
   const View<const float> weights = rows.weights;
-  if (weights.empty()) return static_cast<double>(groups.count());
+  if (weights.empty()) return static_cast<double>(groups.total_count());
   const Context context = groups.context();
   const GroupsView view = groups.view();
   const int64_t odd = FindFirst(context, groups.rows(), [=] GRAFT_HD(int64_t row) {
@@ -158,7 +168,8 @@ void ScanGroups(const Groups& groups, const Term& term, const Visit& visit) {
   Scan<SinceStart<T>>(
       groups.context(), groups.rows(),
       [=] GRAFT_HD(int64_t row) { return SinceStart<T>{term(row), view.Position(row) == 0}; },
-      [=] GRAFT_HD(int64_t row, const SinceStart<T>& so_far) { visit(row, so_far.total); });
+      [=] GRAFT_HD(int64_t row, const SinceStart<T>& so_far) { visit(row, so_far.total); },
+      groups.first_row());
 }
 
 // Each group's sum of term(row).

@@ -4,9 +4,10 @@
 //     plugin.Add<RowObjective<Huber>>({.name = "huber", .help = "The Huber loss."});
 //   }
 //
-// A class derives from Device, DMatrix, Objective, Metric, TreeUpdater or Predictor. Its
-// constructor takes a Context; then its `Options`, if it names such a type (see declarations.h);
-// then, for a DMatrix, a MatrixRequest, and for a Metric that states `kSuffixes`, a Suffix.
+// A class derives from Device, DMatrix, Objective, Metric, TreeUpdater, Predictor or Collective.
+// Its constructor takes a Context; then its `Options`, if it names such a type (see
+// declarations.h); then, for a DMatrix, a MatrixRequest, and for a Metric that states `kSuffixes`,
+// a Suffix. One that works with its twins on other ranks states `kSplits` (see abi/plugin.h).
 //
 // A host program needs no shared object: registry.Add(MakeComponent<MyMetric>({.name = "mine"})).
 #pragma once
@@ -85,6 +86,12 @@ std::span<const GraftParameter> ParametersOf() {
   }
 }
 
+template <class T>
+constexpr int32_t SplitsOf() {
+  if constexpr (requires { T::kSplits; }) return T::kSplits;
+  return 0;
+}
+
 }  // namespace bridge
 
 // The strings must be static. abi/plugin.h describes the fields.
@@ -111,7 +118,8 @@ GraftComponent MakeComponent(const Registration& as) {
           [](const GraftCreation* creation, void** self) {
             return Guard([&] { *self = new Instance{bridge::Create<T>(*creation)}; });
           },
-          [](void* self) { delete static_cast<Instance*>(self); }};
+          [](void* self) { delete static_cast<Instance*>(self); },
+          bridge::SplitsOf<T>()};
 }
 
 class Plugin {

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "graft/buffer.h"
+#include "graft/ranks.h"
 #include "graft/sdk/launch.h"
 #include "graft/sdk/maths.h"
 
@@ -145,6 +146,12 @@ T Reduce(Context context, int64_t count, const Body& body) {
 }
 
 #endif
+
+// Where the ranks hold different rows, it merges the items of them all.
+template <Mergeable T, class Body>
+T ReduceAll(Context context, int64_t count, const Body& body) {
+  return OverAllRows(context, Reduce<T>(context, count, body));
+}
 
 // The first item that `test` holds for, or Least::kNone.
 template <class Test>

@@ -38,6 +38,7 @@ class RowMetric final : public Metric {
   using Options = Score;
   static constexpr bool kHigherIsBetter = Score::kHigherIsBetter;
   static constexpr int32_t kSuffixes = Score::kSuffixes;
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
 
   RowMetric(Context context, const Score& score, [[maybe_unused]] const Suffix& suffix = {})
       : context_(context), score_(score), predictions_(context) {

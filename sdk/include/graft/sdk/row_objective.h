@@ -82,6 +82,7 @@ class RowObjective final : public Objective {
     traits.has_loss = requires { &T::Value; };
     return traits;
   }();
+  static constexpr int32_t kSplits = GRAFT_BY_ROWS;
   static_assert(kTraits.labels != Labels::kClasses, "a row loss sees one output at a time");
 
   RowObjective(Context context, const T& loss) : context_(context), loss_(loss) {}

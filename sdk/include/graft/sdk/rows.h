@@ -38,7 +38,8 @@ class Weights {
 
 inline double TotalWeight(Context context, const Rows& rows) {
   const int64_t count = RowCount(rows);
-  if (View<const float>(rows.weights).empty()) return static_cast<double>(count);
+  if (View<const float>(rows.weights).empty())
+    return static_cast<double>(ShareOfRows(context, count).total);
   return Sum(context, count, Weights(rows));
 }
 

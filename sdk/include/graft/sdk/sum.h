@@ -71,21 +71,21 @@ struct NonFinite {
   GRAFT_HD void Merge(const NonFinite& other) { sum += other.sum; }
 };
 
-// Calls term(item) twice for each item, and waits for the device.
+// Calls term(item) twice for each item, and waits for the device. It spans ranks as ReduceAll does.
 template <class Term>
 double Sum(Context context, int64_t count, const Term& term) {
-  const auto largest = Reduce<Magnitude>(context, count, [=] GRAFT_HD(int64_t item) {
+  const auto largest = ReduceAll<Magnitude>(context, count, [=] GRAFT_HD(int64_t item) {
     return Magnitude{ieee::Exponent<double>(term(item))};
   });
   if (!largest.finite()) {
-    const auto overflow = Reduce<NonFinite>(context, count, [=] GRAFT_HD(int64_t item) {
+    const auto overflow = ReduceAll<NonFinite>(context, count, [=] GRAFT_HD(int64_t item) {
       const double value = term(item);
       return NonFinite{value * 0 == 0 ? 0 : value};
     });
     return overflow.sum < 0 || overflow.sum > 0 ? overflow.sum : ieee::Format<double>::kNaN;
   }
   const double scale = FixedPoint::Scale(largest);
-  const auto total = Reduce<FixedPoint>(
+  const auto total = ReduceAll<FixedPoint>(
       context, count, [=] GRAFT_HD(int64_t item) { return FixedPoint(term(item) * scale); });
   return total.Scaled() / scale;
 }

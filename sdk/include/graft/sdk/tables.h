@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "graft/abi.h"
+#include "graft/collective.h"
 #include "graft/device.h"
 #include "graft/matrix_bridge.h"
 #include "graft/metric.h"
@@ -174,8 +175,8 @@ struct Export<T> {
         },
         [](void* self, const GraftPrediction* task) {
           return Guard([&] {
-            Self<T>(self).object->Predict(
-                {*task->page, task->margins, task->accumulate != 0, task->apply_link != 0});
+            Self<T>(self).object->Predict({*task->page, task->margins, task->accumulate != 0,
+                                           task->apply_link != 0, task->places});
           });
         },
         [](void* self, const GraftExplanation* task) {
@@ -184,6 +185,31 @@ struct Export<T> {
                                            Explained{task->kind}, task->approximate != 0,
                                            task->from_zero != 0});
           });
+        }};
+    return &kTable;
+  }
+};
+
+template <std::derived_from<Collective> T>
+struct Export<T> {
+  std::unique_ptr<T> object;
+  Place place = object->Describe();
+
+  static constexpr int32_t kInterface = GRAFT_COLLECTIVE;
+  static const void* Table() {
+    static constexpr GraftCollectiveTable kTable{
+        sizeof(GraftCollectiveTable),
+        [](void* self, GraftPlace* out) {
+          const Place& own = Self<T>(self).place;
+          *out = {out->size, own.rank, own.ranks, own.devices.c_str()};
+          return GraftStatus{GRAFT_OK, nullptr};
+        },
+        [](void* self, uint64_t* words, int64_t count) {
+          return Guard([&] { Self<T>(self).object->Sum(std::span(words, count)); });
+        },
+        [](void* self, char* all, const int64_t* starts) {
+          const std::span bounds(starts, Self<T>(self).place.ranks + 1);
+          return Guard([&] { Self<T>(self).object->Gather(all, bounds); });
         }};
     return &kTable;
   }

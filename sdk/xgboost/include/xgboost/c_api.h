@@ -17,6 +17,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h> /* as XGBoost's header does */
 
 #ifdef __cplusplus
 #define XGB_EXTERN_C extern "C"

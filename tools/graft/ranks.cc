@@ -1,0 +1,77 @@
+#include "ranks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "console.h"
+#include "graft/detail/wire.h"
+
+namespace graft::command {
+
+void JoinRanks(const std::string& collective, const std::string& split, Host& host) {
+  if (!split.empty() && split != "rows" && split != "columns") {
+    throw Error(fmt::format("--split {}: give rows or columns", split));
+  }
+  if (collective.empty()) {
+    if (!split.empty()) throw Error("--split needs --collective, as in --collective mpi");
+    return;
+  }
+  host.team =
+      Team(collective, split == "columns" ? Split::kColumns : Split::kRows, {}, host.registry);
+  if (host.team.rank() > 0) Mute();
+}
+
+void LeaveRanks(const Team& team, bool succeeded) noexcept {
+  using Warnings = std::vector<std::string>;
+  if (team.size() == 1) return;
+  try {
+    const std::vector<std::string> all =
+        team.Gather(wire::Pack(succeeded ? WarningsSoFar() : Warnings()));
+    auto said = wire::Unpack<Warnings>(all[0]);
+    for (int rank = 1; rank < team.size(); ++rank) {
+      for (const std::string& warning : wire::Unpack<Warnings>(all[rank])) {
+        if (std::ranges::count(said, warning) > 0) continue;
+        Log(LogLevel::kWarning, fmt::format("rank {}: {}", rank, warning));
+        said.push_back(warning);
+      }
+    }
+  } catch (const std::exception& error) {
+    if (succeeded) Log(LogLevel::kWarning, error.what());
+  }
+}
+
+int64_t CountAllRows(const Team& team, int64_t own) {
+  if (!team.Divides(Split::kRows)) return own;
+  int64_t total = 0;
+  for (const std::string& count : team.Gather(wire::Pack(own)))
+    total += wire::Unpack<int64_t>(count);
+  return total;
+}
+
+TextOfRows::TextOfRows(const Arguments& arguments, Destination& out)
+    : team_(arguments.host.team),
+      joined_(team_.Divides(Split::kRows) && !IsOfEachRank(arguments.output)),
+      out_(out) {}
+
+void TextOfRows::Write(std::string_view text) {
+  if (starts_a_file()) return out_.Write(text);
+  held_ += text;
+}
+
+void TextOfRows::Finish() {
+  constexpr size_t kChunkBytes = 16 << 20;
+  for (int rank = 1; joined_ && rank < team_.size(); ++rank) {
+    for (std::string_view left = rank == team_.rank() ? held_ : std::string_view();;) {
+      const std::string_view own = left.substr(0, kChunkBytes);
+      left.remove_prefix(own.size());
+      const std::string chunk = team_.Gather(own)[rank];
+      out_.Write(chunk);
+      if (chunk.size() < kChunkBytes) break;
+    }
+  }
+  out_.Finish();
+}
+
+}  // namespace graft::command
