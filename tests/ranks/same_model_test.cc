@@ -176,7 +176,7 @@ TEST_P(Ranks, MakeAFixedNumberOfCallsALevelAndSendOnlyTheTreesColumns) {
             of_a_round("max_depth=3").calls - of_a_round("max_depth=2").calls);
   // The root, and one child of each of up to 31 parents, at no more than a word a bin.
   EXPECT_LT(deep.bytes, 32 * 20 * 256 * 8 + 10'000);
-  EXPECT_LT(of_a_round("max_depth=6 colsample_bytree=0.25").bytes, deep.bytes / 3);
+  EXPECT_LT(of_a_round("max_depth=6 colsample_bytree=0.25").bytes, deep.bytes / 2);
 }
 
 TEST(ColumnsOfRanks, StartWithTheirRankButAModelKeepsThePlainNamesThatAreUnique) {

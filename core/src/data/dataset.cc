@@ -66,8 +66,8 @@ void CheckQueries(View<const int64_t> queries, int64_t rows) {
   }
 }
 
-void CheckClasses(const RowInfo& info) {
-  if (info.classes.empty()) return;
+void CheckClasses(const MatrixInfo& info) {
+  if (info.classes.empty() || info.rows == 0) return;
   if (info.labels.columns() != 1) Fail("named classes need exactly one column of labels");
   for (int64_t row = 0; row < info.labels.rows(); ++row) {
     if (!IsIndex(info.labels(row), std::ssize(info.classes))) {

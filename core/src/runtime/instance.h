@@ -66,6 +66,7 @@ class Instance {
   }
 
   const Table& table() const { return table_; }
+  Context context() const { return Context(context_.get()); }
   void* self() const { return self_.get(); }
 
  private:

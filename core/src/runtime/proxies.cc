@@ -1,6 +1,7 @@
 #include "runtime/proxies.h"
 
 #include "graft/matrix_bridge.h"
+#include "graft/ranks.h"
 #include "model/check_tree.h"
 
 namespace graft {
@@ -106,9 +107,12 @@ class UpdaterProxy final : public ProxyOf<TreeUpdater, GraftUpdaterTable> {
     if (data_ == nullptr) {
       data_ = round.data;
       exported_ = std::make_unique<bridge::ExportedMatrix>(*data_);
+      columns_ = std::ssize(data_->Info().columns);
+      if (plugin().context().shares_columns())
+        columns_ = ShareOf(plugin().context(), columns_).total;
     }
     if (round.data != data_) Fail("an updater must be given the same data in every round");
-    Sink sink{std::ssize(data_->Info().columns), static_cast<int32_t>(round.margins.columns()), {}};
+    Sink sink{columns_, static_cast<int32_t>(round.margins.columns()), {}};
     const bridge::ExportedTrees old_trees(round.old_trees);
     const GraftUpdate update{sizeof update,
                              round.number,
@@ -138,6 +142,7 @@ class UpdaterProxy final : public ProxyOf<TreeUpdater, GraftUpdaterTable> {
   }
 
   DMatrix* data_ = nullptr;
+  int64_t columns_ = 0;  // of all ranks
   std::unique_ptr<bridge::ExportedMatrix> exported_;
 };
 
