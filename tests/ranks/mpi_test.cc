@@ -132,6 +132,20 @@ TEST_F(Mpi, AKilledRankEndsTheJob) {
   ExpectNoModel();
 }
 
+TEST_F(Mpi, CrossesNetworkNamespacesOverTcp) {
+  const std::string unshare = "unshare --map-root-user --net ";
+  if (Shell(unshare + "ip link add name one type veth peer name two").status != 0) {
+    GTEST_SKIP() << "this machine allows no network namespaces";
+  }
+  Output(train_);
+  const std::string model = Read("m.json");
+  const Outcome outcome =
+      Shell("rm m.json; " + unshare + "bash " + ForShell(GRAFT_TWO_MACHINES) + " " + Rank(train_));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_GT(std::stoll(outcome.out), 1'000'000);
+  EXPECT_TRUE(Read("m.json") == model);
+}
+
 TEST_F(Mpi, IsAskedForByName) {
   ExpectError(train_ + " --split columns", {"--split needs --collective"});
   ExpectError(train_ + " --collective mpj", {"mpj", "known: mpi"});

@@ -74,6 +74,8 @@ def _load(build: Path) -> ctypes.CDLL:
         "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, c_bool, POINTER(c_int64)]),
         "predict": (c_char_p, [c_void_p, table, c_void_p]),
         "read": (c_char_p, [c_char_p, c_int, _Take]),
+        "join": (c_char_p, [POINTER(c_int)]),
+        "meet": (c_char_p, [POINTER(c_int64), POINTER(c_int64)]),
         "free": (None, [c_void_p]),
     }
     for name, signature in signatures.items():
@@ -86,6 +88,20 @@ def read_csv(file: Path, machine: Machine, take: Callable[[np.ndarray], None]) -
     """The cells are valid only within `take`."""
     lend = _Take(lambda cells, *shape: take(np.ctypeslib.as_array(cells, shape)))
     _raise_if_failed(_load(machine.build).graft_bench_read(bytes(file), machine.threads, lend))
+
+
+def join(machine: Machine) -> int:
+    """Returns the rank. Models are then trained by rows, over MPI."""
+    rank = c_int()
+    _raise_if_failed(_load(machine.build).graft_bench_join(byref(rank)))
+    return rank.value
+
+
+def meet(machine: Machine) -> np.ndarray:
+    """Waits for the other ranks, and returns the calls and the bytes that this one has sent."""
+    calls, sent = c_int64(), c_int64()
+    _raise_if_failed(_load(machine.build).graft_bench_meet(byref(calls), byref(sent)))
+    return np.array([calls.value, sent.value])
 
 
 def _words(w: Workload, machine: Machine) -> Any:

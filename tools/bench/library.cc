@@ -34,6 +34,8 @@ struct BenchModel {
 
 namespace {
 
+graft::Team team;  // that trains
+
 template <class Work>
 const char* Attempt(const Work& work) {
   thread_local std::string message;
@@ -121,7 +123,7 @@ const char* graft_bench_train(graft::Dataset* given, const char* const* words, i
   return Attempt([&] {
     std::mutex mutex;
     std::map<std::string, double> phases;
-    graft::Host host{.threads = threads};
+    graft::Host host{.threads = threads, .team = team};
     if (report != nullptr) {
       host.add_time = [&](std::string_view phase, double seconds) {
         const std::scoped_lock lock(mutex);
@@ -162,6 +164,23 @@ const char* graft_bench_read(const char* path, int threads,
     const graft::Dataset data = graft::Dataset::Read({.path = path}, {}, {}, {.threads = threads});
     const graft::View<const float> cells = data.matrix()->ReadPage(0).values;
     take(cells.data(), cells.rows(), cells.columns());
+  });
+}
+
+// From now on, training is by rows, over MPI.
+const char* graft_bench_join(int* rank) {
+  return Attempt([&] {
+    team = graft::Team("mpi", graft::Split::kRows);
+    *rank = team.rank();
+  });
+}
+
+// Waits for the other ranks, and gives this one's traffic so far.
+const char* graft_bench_meet(int64_t* calls, int64_t* bytes) {
+  return Attempt([&] {
+    team.Together([] {});
+    *calls = team.traffic().calls;
+    *bytes = team.traffic().bytes;
   });
 }
 
