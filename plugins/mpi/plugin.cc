@@ -47,10 +47,10 @@ void StartUnlessRunning() {
 
 std::string DevicesServed() {
   std::string kinds;
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+#if defined(MPIX_CUDA_AWARE_SUPPORT)
   if (MPIX_Query_cuda_support() != 0) kinds += "cuda,";
 #endif
-#if defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
+#if defined(MPIX_ROCM_AWARE_SUPPORT)
   if (MPIX_Query_rocm_support() != 0) kinds += "hip,";
 #endif
   return kinds.substr(0, kinds.size() - 1);

@@ -10,8 +10,8 @@
 
 #include "error_scale.h"
 #include "graft/sdk/row_objective.h"
-#include "label_ranks.h"
 #include "levels.h"
+#include "sorted_labels.h"
 
 namespace graft::objectives {
 
@@ -30,7 +30,7 @@ GRAFT_HD inline Derivatives PinballBound(float error, float alpha, float scale) 
 }
 
 // With the i-th least of n labels at i / (n + 1).
-inline float InterpolatedQuantile(const LabelRanks& labels, double count, float alpha) {
+inline float InterpolatedQuantile(const SortedLabels& labels, double count, float alpha) {
   const auto label = [&](double rank) -> double { return labels.Reaching(Min(rank, count)); };
   const double position = alpha * (count + 1);
   const double rank = std::floor(position);
@@ -52,7 +52,7 @@ class Quantile final : public Objective {
   void Start(const Rows& rows, std::span<float> scores) override {
     SingleLabels(rows, std::ssize(alphas_));
     total_weight_ = TotalWeight(context_, rows);
-    const LabelRanks labels(context_, rows, total_weight_);
+    const SortedLabels labels(context_, rows, total_weight_);
     const bool weighted = !View<const float>(rows.weights).empty();
     for (size_t k = 0; k < alphas_.size(); ++k) {
       scores[k] = weighted ? labels.AtShare(alphas_[k])

@@ -27,6 +27,9 @@ class LibsvmMatrix : public DMatrix {
 
   const MatrixInfo& Info() const override { return info_; }
   Page ReadPage(int64_t index) override;
+  const void* Native(std::string_view layout) const override {
+    return own_columns_ && layout == GRAFT_BLOCK_LAYOUT ? this : nullptr;
+  }
 
  private:
   // What it takes to parse the file. Only a streamed matrix keeps it.

@@ -20,7 +20,9 @@ int64_t CountOf(const Parameters& parameters, std::string_view name) {
 // The caller's derivatives need no labels, but labels tell the core how many outputs there are.
 Dataset Labelled(const Dataset& data, const Parameters& parameters, const Host& host) {
   const MatrixInfo& info = data.Info();
-  if (!info.labels.empty() || !info.label_bounds.empty()) return data;
+  const bool are_elsewhere =
+      info.rows == 0 || (host.team.Divides(Split::kColumns) && host.team.rank() > 0);
+  if (!info.labels.empty() || !info.label_bounds.empty() || are_elsewhere) return data;
   static constexpr float kZero = 0;
   const int64_t targets = std::max<int64_t>(CountOf(parameters, "num_target"), 1);
   return With(data, {{"label", Array{.data = &kZero, .rows = info.rows, .columns = targets}}},

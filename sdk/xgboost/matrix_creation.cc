@@ -6,6 +6,7 @@
 #include "graft/binary.h"
 #include "graft/uri.h"
 #include "interfaces.h"
+#include "learner/learner.h"
 #include "library.h"
 #include "matrix.h"
 #include "parse_number.h"

@@ -63,7 +63,7 @@ def test_a_part_of_the_job_trains_and_predicts_by_columns():
         if world.rank > 0:
             alone = gb.train({}, gb.DMatrix(frame, y), 3)
             with gb.Team(pair, split="columns") as team:
-                data = gb.DMatrix(frame[["b"]]) if team.rank else gb.DMatrix(frame[["a", "wood"]], y)
+                data = gb.DMatrix(*[(frame[["a", "wood"]], y), (frame[["b"]],)][team.rank])
                 model = gb.train({}, data, 3)
                 predictions = model.predict(data)
             assert model.save_raw() == alone.save_raw()

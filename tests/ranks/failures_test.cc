@@ -98,6 +98,23 @@ TEST(RanksFail, AtTheHostsOwnErrorInTheMiddleOfARunAndCanThenTrainAgain) {
   });
 }
 
+TEST(RanksFail, AtAnErrorOnOneAfterAllHaveHandledAnother) {
+  const auto errors = ErrorsOnRanks(2, Split::kRows, [](const Host& host, int rank) {
+    EXPECT_THROW(Booster(ToDataset(Grid()), {{"max_dept", "3"}}, host), Error);
+    if (rank == 1) throw std::runtime_error("no more");
+  });
+  EXPECT_THAT(errors, testing::ElementsAre("rank 1: no more", "no more"));
+}
+
+TEST(RanksFail, ByColumnsAtSparseRowsThatMayBeShifted) {
+  const Model model = Booster(ToDataset(Grid()), {}).Train({.rounds = 1});
+  const auto errors = ErrorsOnRanks(2, Split::kColumns, [&](const Host& host, int rank) {
+    const Table own = ColumnsOf(Grid(), 2 * rank, 2 * rank + 1, true);
+    Scorer(model, {}, host).Predict(ToDataset(own, {Layout::kCsrWithoutMissing}));
+  });
+  EXPECT_THAT(errors, Each(HasSubstr("2 columns between them, but the model has 3")));
+}
+
 TEST(RanksFail, WhenTheyMakeDifferentCalls) {
   const auto errors = ErrorsOnRanks(2, Split::kRows, [](const Host& host, int rank) {
     Booster booster(ToDataset(Grid()), {}, host);

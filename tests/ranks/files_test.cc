@@ -133,6 +133,28 @@ TEST_F(SharedFile, IsRefusedIfAQuerysRowsAreScattered) {
               Each(HasSubstr("sort it by query")));
 }
 
+TEST_F(SharedFile, IsRefusedIfTheRanksCopiesOrWaysOfReadingDiffer) {
+  const MatrixRequest copies[] = {Write("a.csv", "x,y\n1,2\n"), Write("b.csv", "x,y\n1,2\n3,4\n")};
+  EXPECT_THAT(
+      ErrorsOnRanks(2, Split::kRows,
+                    [&](const Host& host, int rank) { Dataset::Read(copies[rank], {}, {}, host); }),
+      Each(HasSubstr("8 bytes on rank 0 and 12 on rank 1")));
+  EXPECT_THAT(ErrorsOnRanks(2, Split::kRows,
+                            [&](const Host& host, int rank) {
+                              Dataset::Read(copies[0], {}, {{"missing", to_string(rank)}}, host);
+                            }),
+              Each(HasSubstr("rank 1 has missing=1")));
+}
+
+TEST_F(SharedFile, MayBeNarrowerThanTheModelThatPredictsItByColumns) {
+  const Model model = Booster(Dataset::Read(Write("a.svm", Libsvm(), {})), {}).Train({.rounds = 2});
+  const MatrixRequest narrow = Write("b.svm", "0 qid:1 2:1 4:3\n0 qid:1 1:1\n", {});
+  OnRanks(2, Split::kColumns, [&](const Host& host, int) {
+    EXPECT_EQ(Scorer(model, {}, host).Predict(Dataset::Read(narrow, {}, {}, host)),
+              Scorer(model).Predict(Dataset::Read(narrow)));
+  });
+}
+
 TEST_F(SharedFile, OfEachRanksOwnGivesTheModelOfTheFilesJoined) {
   const std::string parts[] = {"1,oak,no\n2,oak,no\n3,elm,yes\n", "", "4,,maybe\n5,,no\n",
                                "6,ash,yes\n7,oak,no\n"};

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "support/command.h"
+#include "support/devices.h"
 
 namespace graft::test {
 namespace {
@@ -119,6 +120,34 @@ TEST_F(Mpi, ParametersOrColumnsThatDifferEndTheJob) {
       {"\"wood\" on rank 0", "\"tree\" on rank 1"});
 }
 
+TEST_F(Mpi, AMistakeInTheOptionsIsNamedOnce) {
+  ExpectOneMessage(MixedJob(train_ + " --bogus", {"", ""}), {"--bogus"});
+  ExpectOneMessage(MixedJob(train_ + " --split cols", {"", ""}), {"give rows or columns"});
+  ExpectOneMessage(MixedJob(train_, {"", "--valid data.csv"}), {"rank 1 has --valid=data.csv"});
+  Shell("cut -d, -f2,6 data.csv > part0.csv; cut -d, -f3,4 data.csv > part1.csv");
+  ExpectOneMessage(
+      MixedJob("train 'part{rank}.csv' --split columns --label y --model m.json --ignore wod",
+               {"", ""}),
+      {"--ignore wod: no rank has"});
+}
+
+TEST_F(Mpi, RanksOnTheCpuAndOnTwoKindsOfGpuSaveTheSameModel) {
+  for (const std::string kind : {"cuda", "hip"}) {
+    if (Graft(train_ + " device=" + kind).status == 0) continue;
+    ASSERT_FALSE(IsRequired(kind)) << kind;
+    GTEST_SKIP() << "there is no " << kind << " device";
+  }
+  Output(train_);
+  const std::string model = Read("m.json");
+  for (const std::string split : {"rows", "columns"}) {
+    Shell("rm m.json");
+    const Outcome outcome =
+        MixedJob(train_ + " --split " + split, {"device=cpu", "device=cuda", "device=hip"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(Read("m.json") == model) << "by " << split;
+  }
+}
+
 TEST_F(Mpi, AKilledRankEndsTheJob) {
   const std::string rank =
       Rank("train data.csv --label y --ignore id --model m.json --rounds 9999999");
@@ -148,6 +177,7 @@ TEST_F(Mpi, CrossesNetworkNamespacesOverTcp) {
 
 TEST_F(Mpi, IsAskedForByName) {
   ExpectError(train_ + " --split columns", {"--split needs --collective"});
+  ExpectError("eval 'a{rank}.csv' --model m.json", {"{rank} needs --collective"});
   ExpectError(train_ + " --collective mpj", {"mpj", "known: mpi"});
   EXPECT_THAT(Output("check-plugin " + ForShell(installation_ / "lib/plugins/mpi.collective.so")),
               testing::HasSubstr("right over 1 rank"));

@@ -8,7 +8,6 @@
 #include "support/files.h"
 
 namespace graft::test {
-namespace {
 
 bool IsRequired(const std::string& kind) {
   if (kind == "cpu" || kind == "vault") return true;
@@ -19,8 +18,6 @@ bool IsRequired(const std::string& kind) {
     return found.gpu && found.kind != "vault" && !found.names.empty();
   });
 }
-
-}  // namespace
 
 std::filesystem::path VaultFile() {
   return BuildDirectory() / "tests" / "vault" / "backend.vault.so";

@@ -15,8 +15,10 @@ namespace graft::test {
 // The plugin of tests/vault: a device with memory of its own, which every machine has.
 std::filesystem::path VaultFile();
 
-// Skips, with the reason, where the device is absent. It fails instead if GRAFT_REQUIRE_GPU lists
-// the kind, as in "cuda,hip", or is 1 and there is no GPU of any vendor's.
+// Whether GRAFT_REQUIRE_GPU lists the kind, as in "cuda,hip", or is 1 and there is no GPU at all.
+bool IsRequired(const std::string& kind);
+
+// Skips, with the reason, where the device is absent; or fails, if it is required.
 class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;

@@ -100,7 +100,8 @@ def main() -> int:
             print(
                 f"| {count} | {team['seconds']:.2f} | {alone['seconds']:.2f} "
                 f"| {team['seconds'] / alone['seconds']:.2f} | {team['peak'] / 2**20:.0f} "
-                f"| {alone['peak'] / 2**20:.0f} | {team['calls']:.0f} | {team['bytes'] / 1024:.0f} |",
+                f"| {alone['peak'] / 2**20:.0f} | {team['calls']:.0f} "
+                f"| {team['bytes'] / 1024:.0f} |",
                 flush=True,
             )
     return int(len(models) > 1)

@@ -8,9 +8,12 @@
 #include <filesystem>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <span>
 #include <sstream>
 #include <system_error>
+#include <tuple>
+#include <utility>
 
 #include "console.h"
 #include "declared.h"
@@ -147,13 +150,25 @@ std::string Help(const Command& command, const po::options_description& options,
   return help.str();
 }
 
-template <class Work>
-void PointingToHelp(const Command& command, const Work& work) {
-  try {
-    work();
-  } catch (const po::error& error) {
-    throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));
+// Into `given`. Returns the words that are no options, and the parameters of any --config file.
+std::pair<std::vector<std::string>, Parameters> Parse(const Command& command,
+                                                      const std::vector<std::string>& words,
+                                                      const po::options_description& options,
+                                                      po::variables_map& given) {
+  // An abbreviation that works today would break when an option is added.
+  const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  // Unknown options wait until the rest are stored, since those may name the ranks to tell.
+  const auto parsed =
+      po::command_line_parser(words).options(options).style(style).allow_unregistered().run();
+  RefuseEmptyValues(parsed);
+  po::store(parsed, given);
+  for (const po::option& option : parsed.options) {
+    if (option.unregistered) throw po::unknown_option(option.original_tokens.front());
   }
+  return {po::collect_unrecognized(parsed.options, po::include_positional),
+          given.contains("config")
+              ? ReadConfig(given["config"].as<std::string>(), command, options, given)
+              : Parameters()};
 }
 
 }  // namespace
@@ -164,26 +179,20 @@ void Run(const Command& command, const std::vector<std::string>& words, Team& te
   po::variables_map given;
   std::vector<std::string> operands;
   Parameters configured;
-  const auto text = [&](const char* option) {
-    return given.contains(option) ? given[option].as<std::string>() : "";
-  };
-  PointingToHelp(command, [&] {
-    // An abbreviation that works today would break when an option is added.
-    const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-    const auto parsed = po::command_line_parser(words).options(options).style(style).run();
-    RefuseEmptyValues(parsed);
-    po::store(parsed, given);
-    operands = po::collect_unrecognized(parsed.options, po::include_positional);
-    if (given.contains("config")) configured = ReadConfig(text("config"), command, options, given);
-  });
-  arguments.host.registry = MakeRegistry(given["plugin-dir"]);
-  if (given.contains("help")) return Print(Help(command, options, *arguments.host.registry));
-
+  std::optional<std::string> misuse;
+  try {
+    std::tie(operands, configured) = Parse(command, words, options, given);
+  } catch (const po::error& error) {
+    misuse = error.what();
+  }
   // The ranks join as early as they can, so that what is wrong on all is said once.
-  JoinRanks(text("collective"), text("split"), arguments.host);
+  arguments.host.registry = MakeRegistry(given["plugin-dir"]);
+  JoinRanks(given, arguments.host);
   team = arguments.host.team;
   team.Together([&] {
-    PointingToHelp(command, [&] {
+    try {
+      if (misuse) throw po::error(*misuse);
+      if (given.contains("help")) return Print(Help(command, options, *arguments.host.registry));
       po::notify(given);
       if (given.contains("label-lower") != given.contains("label-upper")) {
         throw po::error("--label-lower and --label-upper go together");
@@ -192,7 +201,10 @@ void Run(const Command& command, const std::vector<std::string>& words, Team& te
       arguments.parameters =
           WithDefaults(arguments.parameters, configured, *arguments.host.registry);
       if (command.ReadsData()) PrepareReading(arguments);
-    });
+    } catch (const po::error& error) {
+      throw Error(fmt::format("{} (see `graft {} --help`)", error.what(), command.name));
+    }
+    CheckRanks(given, arguments);
     arguments.host.log = Log;
     command.run(arguments);
   });

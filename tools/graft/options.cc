@@ -165,7 +165,8 @@ po::options_description Options(std::span<const std::string_view> keys, Argument
       },
       to);
   auto add = options.add_options();
-  add("threads", Count<int>(&to.host.threads, "threads", 0), "Default: 0, for all cores.");
+  add("threads", Count<int>(&to.host.threads, "threads", 0),
+      "Default: 0, for all cores or a rank's share of them.");
   add("plugin-dir", Value<std::vector<std::string>>(nullptr, "DIR"),
       "Look for plugins here first. Repeatable.");
   add("help,h", "Show this help.");

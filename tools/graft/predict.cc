@@ -176,6 +176,10 @@ void Predict(const Arguments& arguments) {
     throw Error(fmt::format("--classes: {} has the objective {}, which gives no classes",
                             arguments.model, model.objective));
   }
+  if (const Team& team = arguments.host.team; team.size() > 1) {
+    team.RequireSame(
+        {{"a model of checksum", fmt::to_string(std::hash<std::string>()(ToUbjson(model)))}});
+  }
   const Scorer scorer(model, arguments.parameters, arguments.host);
   std::vector<Block> kept = Kept(arguments);
   const Dataset data = ReadFeatures(arguments, model.columns, TargetsFor(model, arguments));

@@ -1,26 +1,57 @@
 #include "ranks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "console.h"
 #include "graft/detail/wire.h"
 
 namespace graft::command {
+namespace {
 
-void JoinRanks(const std::string& collective, const std::string& split, Host& host) {
+namespace po = boost::program_options;
+
+// Empty if the option is not given, or is a switch that is off.
+std::string TextOf(const po::variable_value& option) {
+  const boost::any& value = option.value();
+  if (const auto* text = boost::any_cast<std::string>(&value)) return *text;
+  if (const auto* list = boost::any_cast<std::vector<std::string>>(&value))
+    return fmt::to_string(fmt::join(*list, ","));
+  if (const auto* count = boost::any_cast<int64_t>(&value)) return fmt::to_string(*count);
+  if (const auto* share = boost::any_cast<double>(&value)) return fmt::to_string(*share);
+  const auto* on = boost::any_cast<bool>(&value);
+  return on != nullptr && *on ? "true" : "";
+}
+
+}  // namespace
+
+void JoinRanks(const po::variables_map& given, Host& host) {
+  if (!given.contains("collective")) return;
+  const Split split = TextOf(given["split"]) == "columns" ? Split::kColumns : Split::kRows;
+  host.team = Team(TextOf(given["collective"]), split, {}, host.registry);
+  if (host.team.rank() > 0) Mute();
+}
+
+void CheckRanks(const po::variables_map& given, const Arguments& arguments) {
+  const std::string split = TextOf(given["split"]);
   if (!split.empty() && split != "rows" && split != "columns") {
     throw Error(fmt::format("--split {}: give rows or columns", split));
   }
-  if (collective.empty()) {
-    if (!split.empty()) throw Error("--split needs --collective, as in --collective mpi");
-    return;
+  if (!given.contains("collective") && (!split.empty() || IsOfEachRank(arguments.subject))) {
+    throw Error(fmt::format("{} needs --collective, as in --collective mpi",
+                            split.empty() ? "{rank}" : "--split"));
   }
-  host.team =
-      Team(collective, split == "columns" ? Split::kColumns : Split::kRows, {}, host.registry);
-  if (host.team.rank() > 0) Mute();
+  const std::set<std::string> of_a_rank{"cache",      "config", "memory-limit",
+                                        "plugin-dir", "split",  "threads"};
+  Parameters options;
+  for (const auto& [name, value] : given) {
+    if (!of_a_rank.contains(name) && !TextOf(value).empty())
+      options.emplace_back("--" + name, TextOf(value));
+  }
+  arguments.host.team.RequireSame(options);
 }
 
 void LeaveRanks(const Team& team, bool succeeded) noexcept {

@@ -1,6 +1,7 @@
 // The command as one of the ranks of a job. Rank 0 speaks for them all.
 #pragma once
 
+#include <boost/program_options/variables_map.hpp>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,8 +11,11 @@
 
 namespace graft::command {
 
-// Sets the host's team, from the values of --collective and --split. Either may be empty.
-void JoinRanks(const std::string& collective, const std::string& split, Host& host);
+// Sets the host's team, if --collective is `given`.
+void JoinRanks(const boost::program_options::variables_map& given, Host& host);
+
+// Throws unless the options that bear on the ranks make sense, and all ranks have the same.
+void CheckRanks(const boost::program_options::variables_map& given, const Arguments& arguments);
 
 // The last step of every rank, whether or not it `succeeded`. If it did, rank 0 adds the warnings
 // that only other ranks had. No rank ends before rank 0 has spoken, as the launcher would kill it.

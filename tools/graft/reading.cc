@@ -13,6 +13,7 @@
 #include "declared.h"
 #include "graft/batches.h"
 #include "graft/binary.h"
+#include "graft/status.h"
 #include "graft/uri.h"
 #include "ranks.h"
 
@@ -143,6 +144,20 @@ void RequireMadeForModel(const Dataset& data, const Targets& targets) {
   }
 }
 
+// Each rank's own file may lack the column, but a name that all lack is a mistake.
+void RequireOnSomeRank(const Arguments& arguments, const char* option, const std::string& name) {
+  const Team& team = arguments.host.team;
+  Host alone = Silent(arguments.host);
+  alone.team = {};
+  const MatrixRequest probe{.path = team.OwnPath(arguments.subject),
+                            .uses = {{name, Role::kIgnored}},
+                            .other_role = Role::kIgnored,
+                            .paging = arguments.paging};
+  const bool is_here = Guard([&] { Read(arguments, probe, {}, alone); }).code == GRAFT_OK;
+  if (std::ranges::count(team.Gather(is_here ? "here" : ""), "here") > 0) return;
+  throw Error(fmt::format("{} {}: no rank has that column", option, name));
+}
+
 }  // namespace
 
 DataFile ReadAllColumns(const Arguments& arguments) {
@@ -156,6 +171,11 @@ DataFile ReadAllColumns(const Arguments& arguments) {
     }
   }
   const Dataset data = ReadWithTargets(arguments, request, targets);
+  if (HoldsSomeColumns(arguments, arguments.subject)) {
+    for (const std::string& name : arguments.ignore) RequireOnSomeRank(arguments, "--ignore", name);
+    for (const std::string& name : arguments.categorical)
+      RequireOnSomeRank(arguments, "--categorical", name);
+  }
   const Notes notes = NotesOf(data);
   return {data, notes.empty() ? targets : Recall(notes)};
 }

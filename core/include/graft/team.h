@@ -49,6 +49,9 @@ class GRAFT_API Team {
   // Each rank's bytes, by rank.
   std::vector<std::string> Gather(std::string_view own) const;
 
+  // Throws, with the first that differs, unless every rank has these, in any order.
+  void RequireSame(const Parameters& settings) const;
+
   // Runs the host's own `work`, and waits for the other ranks. If it throws on any rank it throws
   // on all, where they would else wait for ever. It nests, and the team can be used afterwards.
   void Together(const std::function<void()>& work) const;

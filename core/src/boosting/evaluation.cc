@@ -47,7 +47,7 @@ std::shared_ptr<DMatrix> AlignedTo(const std::vector<Column>& columns,
 Features FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data, const Paging& paging,
                      const PredictionOptions& options, Context context) {
   ColumnShare share;
-  if (context.shares_columns()) share = ShareOfModel(model.columns, data->Info().columns, context);
+  if (context.shares_columns()) share = ShareOfModel(model.columns, *data, context);
   data = AlignedTo(context.shares_columns() ? share.own : model.columns, std::move(data), options,
                    context);
   if (paging.on()) data = Sliced(std::move(data), SliceBytes(paging));

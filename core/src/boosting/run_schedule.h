@@ -17,8 +17,8 @@ namespace graft {
 
 inline void CheckSchedule(const Schedule& schedule, const Team& team) {
   if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
-  RequireSame(team, {{"rounds", fmt::to_string(schedule.rounds)},
-                     {"early-stop", fmt::to_string(schedule.early_stop)}});
+  team.RequireSame({{"rounds", fmt::to_string(schedule.rounds)},
+                    {"early-stop", fmt::to_string(schedule.early_stop)}});
 }
 
 // On any rank.

@@ -66,7 +66,8 @@ class Scorer::State {
   void PredictInPieces(const Dataset& data, const Receiver& receive, Output output) const {
     const int64_t width = Width(output);
     const int64_t bytes = data.paging().on() ? SliceBytes(data.paging()) : kPieceBytes;
-    const int64_t most_rows = CeilDiv(bytes, std::max<int64_t>(width, 1) * int64_t{sizeof(float)});
+    int64_t most_rows = CeilDiv(bytes, std::max<int64_t>(width, 1) * int64_t{sizeof(float)});
+    if (context_.shares_columns()) most_rows = LeastOfAll(context_, most_rows);
     std::vector<float> values;
     ForEachPageOf(data, output, [&](const Page& page, const Beside& beside) {
       for (int64_t first = 0; first < page.rows; first += most_rows) {

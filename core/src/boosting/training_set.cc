@@ -64,7 +64,7 @@ void TrainingSet::TakeColumns(const std::optional<Model>& start, const Predictio
   if (start) columns_ = start->columns;
 
   ColumnShare share{columns_, {}};
-  if (context.shares_columns()) share = BlockOfModel(columns_, whole_.info().columns, context);
+  if (context.shares_columns()) share = BlockOfModel(columns_, *whole_.matrix, context);
   if (start && whole_.info().columns != share.own) {
     whole_.matrix = AlignedTo(share.own, whole_.matrix, options, context);
     keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.

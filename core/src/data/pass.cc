@@ -45,6 +45,7 @@ Turns& AllTurns() {
 }  // namespace
 
 const void* MatrixView::Native(std::string_view layout) const {
+  if (layout == GRAFT_BLOCK_LAYOUT) return source_->Native(layout);
   return layout == kRoot ? RootOf(*source_) : nullptr;
 }
 

@@ -12,6 +12,7 @@
 #include "parameters/values.h"
 #include "parse_number.h"
 #include "runtime/instance.h"
+#include "team/agreement.h"
 #include "team/file_shares.h"
 #include "team/steps.h"
 
@@ -69,6 +70,7 @@ Dataset ReadShare(const Component& reader, const MatrixRequest& request,
     return Dataset(runtime.MakeMatrix(reader.name, request, parameters), name);
 
   if (request.path == "-") Fail("several ranks cannot share standard input: give a file");
+  if (!is_own) RequireSameFile(host.team, request, parameters);
   std::shared_ptr<DMatrix> matrix =
       (is_own ? Runtime("", Alone(host)) : runtime).MakeMatrix(reader.name, request, parameters);
   if (is_own && context.shares_rows()) {

@@ -42,7 +42,7 @@ class Rewritten final : public MatrixView {
   const MatrixInfo& Info() const override { return info_; }
 
   const void* Native(std::string_view layout) const override {
-    return way_ == kCopy ? nullptr : MatrixView::Native(layout);
+    return way_ == kCopy && layout != GRAFT_BLOCK_LAYOUT ? nullptr : MatrixView::Native(layout);
   }
 
   Page ReadPage(int64_t index) override {

@@ -22,9 +22,8 @@ std::optional<int32_t> Ordinal(std::string_view device) {
   return ordinal;
 }
 
-// The wanted GPU, or with none wanted, the first that opens from this rank's own on.
-// A vendor's plugin is opened only if
-// those before it did not serve.
+// The wanted GPU, or with none wanted, the first that opens from this rank's own on. A vendor's
+// plugin is opened only if those before it did not serve.
 std::string OpenGpu(Services& services, std::optional<int32_t> wanted) {
   std::string problems;
   int32_t seen = 0;

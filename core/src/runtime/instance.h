@@ -31,8 +31,9 @@ inline bool IsJoint(const Component& component, Context context) {
 
 inline void RequireJoint(const Component& component, Context context) {
   if (context.ranks() == 1 || IsJoint(component, context)) return;
-  Fail("the {} {} cannot work on data that is split by {}: use one process, or another {} {}",
+  Fail("the {} {}{} cannot work on data that is split by {}: use one process, or another {} {}",
        InterfaceName(component.interface_id), component.name,
+       *component.aliases == '\0' ? "" : std::string(" (") + component.aliases + ")",
        context.shares_rows() ? "rows" : "columns", InterfaceName(component.interface_id),
        Origin(component));
 }

@@ -1,5 +1,7 @@
 #include "team/agreement.h"
 
+#include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -29,11 +31,11 @@ std::string Shown(const Settings& settings, const std::string& name) {
 
 }  // namespace
 
-void RequireSame(const Team& team, const Parameters& settings) {
-  if (team.size() == 1) return;
-  const std::vector<std::string> all = team.Gather(wire::Pack(settings));
+void Team::RequireSame(const Parameters& settings) const {
+  if (size() == 1) return;
+  const std::vector<std::string> all = Gather(wire::Pack(settings));
   const Settings first = ByName(all[0]);
-  for (int rank = 1; rank < team.size(); ++rank) {
+  for (int rank = 1; rank < size(); ++rank) {
     const Settings other = ByName(all[rank]);
     for (const Settings* side : {&first, &other}) {
       for (const auto& [name, value] : *side) {
@@ -52,7 +54,26 @@ void RequireSameParameters(const Team& team, const Parameters& given, Registry& 
     const std::string main = MainName(name, registry);
     if (IsRecorded(main) || main == "process_type") settings.emplace_back(main, value);
   }
-  RequireSame(team, settings);
+  team.RequireSame(settings);
+}
+
+void RequireSameFile(const Team& team, const MatrixRequest& request, Parameters parameters) {
+  for (const ColumnUse& use : request.uses) {
+    parameters.emplace_back(fmt::format("use of \"{}\"", use.name),
+                            std::to_string(static_cast<int>(use.role)));
+  }
+  team.RequireSame(parameters);
+  std::error_code absent;  // The reader reports that.
+  const std::vector<std::string> sizes =
+      team.Gather(std::to_string(std::filesystem::file_size(request.path, absent)));
+  const std::string unknown = std::to_string(UINTMAX_MAX);
+  for (int rank = 1; rank < team.size(); ++rank) {
+    if (sizes[rank] == sizes[0] || sizes[rank] == unknown || sizes[0] == unknown) continue;
+    Fail(
+        "the ranks must share one file, but it has {} bytes on rank 0 and {} on rank {} (for a "
+        "file each, put {{rank}} in the path)",
+        sizes[0], sizes[rank], rank);
+  }
 }
 
 void RequireSameModel(const Team& team, const Model& model) {

@@ -1,19 +1,19 @@
 // Holds the ranks to the same settings.
 #pragma once
 
-#include <optional>
-
+#include "graft/dmatrix.h"
 #include "graft/model.h"
 #include "graft/parameters.h"
 #include "graft/team.h"
 
 namespace graft {
 
-// Throws, with the first that differs, unless every rank has these, in any order.
-void RequireSame(const Team& team, const Parameters& settings);
-
-// The same for a user's parameters, under any of their names. Devices and threads may differ.
+// As Team::RequireSame, for a user's parameters, under any of their names. Devices and threads may
+// differ.
 void RequireSameParameters(const Team& team, const Parameters& given, Registry& registry);
+
+// For a file that the ranks share. Its size stands for its contents.
+void RequireSameFile(const Team& team, const MatrixRequest& request, Parameters parameters);
 
 void RequireSameModel(const Team& team, const Model& model);
 

@@ -19,7 +19,7 @@ std::vector<Column> Join(const std::vector<Column>& own, Context context, bool a
   const std::vector<std::vector<Column>> ranks = FromEachRank(context, own);
   std::unordered_multiset<std::string> names;
   for (int rank = 0; rank < context.ranks(); ++rank) {
-    if (ranks[rank].empty()) Fail("rank {} has no feature columns (use fewer ranks)", rank);
+    if (ranks[rank].empty()) Fail("rank {} has no feature columns, and each rank needs one", rank);
     if (AreNamed(ranks[rank]) != AreNamed(ranks[0])) {
       Fail("the columns have names on only one of ranks 0 and {}", rank);
     }
@@ -68,8 +68,14 @@ ColumnShare ByName(const std::vector<Column>& model, const std::vector<Column>& 
 }
 
 // The last rank takes all that are left, which Align allows only if its rows are sparse.
-ColumnShare ByPosition(const std::vector<Column>& model, int64_t width, Context context) {
-  const Share block = ShareOf(context, width);
+ColumnShare ByPosition(const std::vector<Column>& model, const DMatrix& data, Context context) {
+  const Share block = ShareOf(context, std::ssize(data.Info().columns));
+  if (block.total != std::ssize(model) && data.Native(GRAFT_BLOCK_LAYOUT) == nullptr) {
+    Fail(
+        "the ranks have {} columns between them, but the model has {} (a LIBSVM file must name its "
+        "last column, if only as index:nan)",
+        block.total, model.size());
+  }
   const int64_t end = context.rank() + 1 == context.ranks() ? std::ssize(model) : block.end();
   ColumnShare share{{}, std::vector<int32_t>(model.size(), -1)};
   for (int64_t at = block.first; at < std::min(end, std::ssize(model)); ++at) {
@@ -99,15 +105,14 @@ std::vector<float> JoinedWeights(const MatrixInfo& own, Context context) {
   return Concatenated(context, std::move(weights));
 }
 
-ColumnShare ShareOfModel(const std::vector<Column>& model, const std::vector<Column>& data,
-                         Context context) {
-  return AreNamed(model) && OnAnyRank(context, AreNamed(data))
-             ? ByName(model, data, context)
-             : ByPosition(model, std::ssize(data), context);
+ColumnShare ShareOfModel(const std::vector<Column>& model, const DMatrix& data, Context context) {
+  const std::vector<Column>& columns = data.Info().columns;
+  return AreNamed(model) && OnAnyRank(context, AreNamed(columns))
+             ? ByName(model, columns, context)
+             : ByPosition(model, data, context);
 }
 
-ColumnShare BlockOfModel(const std::vector<Column>& model, const std::vector<Column>& data,
-                         Context context) {
+ColumnShare BlockOfModel(const std::vector<Column>& model, const DMatrix& data, Context context) {
   ColumnShare share = ShareOfModel(model, data, context);
   const Share block = ShareOf(context, std::ssize(share.own));
   for (int64_t at = block.first; at < block.end(); ++at) {

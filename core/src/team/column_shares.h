@@ -25,12 +25,10 @@ std::vector<float> JoinedWeights(const MatrixInfo& own, Context context);
 
 // By name, where the lowest rank that has a column answers for it; or else in rank order. `own` is
 // named as the data names it. Throws unless the ranks have all the model's columns between them.
-ColumnShare ShareOfModel(const std::vector<Column>& model, const std::vector<Column>& data,
-                         Context context);
+ColumnShare ShareOfModel(const std::vector<Column>& model, const DMatrix& data, Context context);
 
 // The same for training, in which each rank's must be a block of the model's, in rank order.
-ColumnShare BlockOfModel(const std::vector<Column>& model, const std::vector<Column>& data,
-                         Context context);
+ColumnShare BlockOfModel(const std::vector<Column>& model, const DMatrix& data, Context context);
 
 // As ForEachPage. Ranks that hold different columns cut their pages to the same rows.
 template <class Visit>

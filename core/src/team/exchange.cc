@@ -33,7 +33,7 @@ void Exchange::Transport(int64_t bytes, const std::function<void()>& call) {
 
 Exchange::Header Exchange::Announce(Step step, int64_t count, std::string_view bytes) {
   failure_.reset();
-  Header& own = headers_[place_.rank] = {step, count};
+  Header& own = headers_[place_.rank] = {step, depth_, count};
   if (bytes.size() <= own.bytes.size()) std::ranges::copy(bytes, own.bytes.begin());
   Transport(sizeof(Header),
             [&] { collective_->Gather(reinterpret_cast<char*>(headers_.data()), header_starts_); });
@@ -47,11 +47,9 @@ Exchange::Header Exchange::Announce(Step step, int64_t count, std::string_view b
     const bool same =
         other->step == first->step && (first->step != Step::kSum || other->count == first->count);
     if (same || !works(*other)) continue;
-    failure_ = {
-        fmt::format("ranks {} and {} are out of step: every rank must make the same calls, "
-                    "in the same order",
-                    first - headers_.begin(), other - headers_.begin())};
-    throw Error(failure_->message);
+    Raise(fmt::format(
+        "ranks {} and {} are out of step: every rank must make the same calls, in the same order",
+        first - headers_.begin(), other - headers_.begin()));
   }
   return first != headers_.end() ? *first : own;
 }
@@ -86,8 +84,12 @@ void Exchange::SpreadFailure(std::string_view own) {
   const auto rank = std::ranges::find(headers_, Step::kFail, &Header::step) - headers_.begin();
   const std::string_view reason = reasons[rank];
   const bool common = std::ranges::count(reasons, reason) == place_.ranks;
-  failure_ = {common ? std::string(reason) : fmt::format("rank {}: {}", rank, reason),
-              common || rank == place_.rank};
+  Raise(common ? std::string(reason) : fmt::format("rank {}: {}", rank, reason));
+}
+
+void Exchange::Raise(std::string message) {
+  failure_ = {std::move(message), headers_[place_.rank].step == Step::kFail,
+              std::ranges::min(headers_, {}, &Header::depth).depth};
   throw Error(failure_->message);
 }
 
@@ -131,26 +133,34 @@ std::string_view Exchange::StandBy() {
 
 void Exchange::Together(const std::function<void()>& work) {
   failure_.reset();
+  ++depth_;
+  const auto leave = [&](std::string_view reason) {
+    Abandon(reason);
+    --depth_;
+  };
   try {
     work();
+    Announce(Step::kMeet, 0);
   } catch (const std::exception& error) {
-    Abandon(error.what());
+    const std::optional<Failure> known = failure_;
+    leave(error.what());
     // Another rank's message has gathered prefixes on its way up here, which do not belong to it.
-    if (failure_ && !failure_->is_own) throw Error(failure_->message);
+    if (known && !known->is_own) throw Error(known->message);
     throw;
   } catch (...) {
-    Abandon("an exception of unknown type");
+    leave("an exception of unknown type");
     throw;
   }
-  Announce(Step::kMeet, 0);
+  --depth_;
 }
 
+// Further out, some ranks may handle the failure and go on, so there it is announced afresh.
 void Exchange::Abandon(std::string_view reason) {
-  if (failure_ || broken_) return;
   try {
-    Announce(Step::kFail, std::ssize(reason), reason);
+    if (!failure_ && !broken_) Announce(Step::kFail, std::ssize(reason), reason);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the caller has its own to throw
   }
+  if (failure_ && failure_->depth >= depth_) failure_.reset();
 }
 
 }  // namespace graft

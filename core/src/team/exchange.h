@@ -47,10 +47,11 @@ class Exchange {
   void Abandon(std::string_view reason);
 
  private:
-  enum class Step : int64_t { kSum, kGather, kMeet, kFinish, kStandBy, kFail };
+  enum class Step : int32_t { kSum, kGather, kMeet, kFinish, kStandBy, kFail };
 
   struct Header {
     Step step = Step::kMeet;
+    int32_t depth = 0;                // how many calls of Together it is within
     int64_t count = 0;                // of words to sum, or of bytes
     std::array<char, 48> bytes = {};  // those, if they fit
   };
@@ -58,12 +59,14 @@ class Exchange {
   struct Failure {
     std::string message;
     bool is_own = false;
+    int32_t depth = 0;  // the least of any rank's: it ends that Together, and all within it
   };
 
   // Returns the header of the first rank that is not standing by.
   Header Announce(Step step, int64_t count, std::string_view bytes = {});
   std::vector<std::string_view> Collect(std::string_view own, Step from);
   [[noreturn]] void SpreadFailure(std::string_view own);
+  [[noreturn]] void Raise(std::string message);
   void AddUp(std::span<uint64_t> words);
   void Transport(int64_t bytes, const std::function<void()>& call);
 
@@ -76,6 +79,7 @@ class Exchange {
   std::vector<int64_t> header_starts_;
   std::string gathered_;
   std::vector<int64_t> starts_;
+  int32_t depth_ = 0;
   std::optional<Failure> failure_;  // that every rank knows of
   bool broken_ = false;             // whether the transport itself has failed
 };

@@ -21,6 +21,7 @@ class FileShare final : public MatrixView {
 
   Page ReadPage(int64_t index) override { return source().ReadPage(index); }
   const void* Native(std::string_view layout) const override {
+    if (layout == GRAFT_BLOCK_LAYOUT) return runtime_.context().shares_columns() ? this : nullptr;
     return layout == GRAFT_NOTES_LAYOUT ? file_->Native(layout) : MatrixView::Native(layout);
   }
 

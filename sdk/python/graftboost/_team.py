@@ -53,10 +53,14 @@ class Team:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         _enter(self._outer.pop())
-        if error is None:
-            self._team.meet()
-        else:
+        if error is not None:
             self._team.abandon(f"{type(error).__name__}: {error}")
+            return
+        try:
+            self._team.meet()
+        except _native.GraftError as failure:
+            self._team.abandon(str(failure))
+            raise
 
 
 def _enter(team: _native.Team) -> None:

@@ -44,6 +44,11 @@ typedef struct GraftPage {
   GraftArray indices;     /* CSR: int32, entries x 1; columns, rising within a row */
 } GraftPage;
 
+/* A reader has this layout, with anything in it, if its columns are this rank's block of a file
+ * that all the ranks read. Only then may the ranks have, between them, more or fewer than a model.
+ */
+#define GRAFT_BLOCK_LAYOUT "graft.block.1"
+
 typedef struct GraftMatrixTable {
   size_t size;
   GraftStatus (*describe)(void* self, GraftMatrixInfo* info);

@@ -16,9 +16,9 @@ struct Units {
   GRAFT_HD void Merge(const Units& other) { value += other.value; }
 };
 
-class LabelRanks {
+class SortedLabels {
  public:
-  LabelRanks(Context context, const Rows& rows, double total_weight)
+  SortedLabels(Context context, const Rows& rows, double total_weight)
       : context_(context),
         scale_(ieee::PowerOfTwo<double>(61 - ieee::Exponent(total_weight))),
         keys_(context, RowCount(rows)),
@@ -40,7 +40,11 @@ class LabelRanks {
     uint32_t key = SortKey(-kMost);
     for (uint32_t end = SortKey(kMost); key < end;) {
       const uint32_t middle = key + (end - key) / 2;
-      falls_short(middle) ? key = middle + 1 : end = middle;
+      if (falls_short(middle)) {
+        key = middle + 1;
+      } else {
+        end = middle;
+      }
     }
     const uint32_t zero = SortKey(0);
     return key >= zero ? BitCast<float>(key - zero) : -BitCast<float>(zero - key);
