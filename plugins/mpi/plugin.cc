@@ -45,10 +45,28 @@ void StartUnlessRunning() {
       nullptr);
 }
 
+// Open MPI 4 claims CUDA if it was built for it, even where this setting has turned it off.
+[[maybe_unused]] bool IsCudaTurnedOff() {
+  int level = 0;
+  Require(MPI_T_init_thread(MPI_THREAD_SERIALIZED, &level));
+  int setting = 0;  // or a bool, in its first byte
+  int index = 0;
+  const bool exists = MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS;
+  if (exists) {
+    MPI_T_cvar_handle handle{};
+    int count = 0;
+    Require(MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count));
+    Require(MPI_T_cvar_read(handle, &setting));
+    MPI_T_cvar_handle_free(&handle);
+  }
+  MPI_T_finalize();
+  return exists && setting == 0;
+}
+
 std::string DevicesServed() {
   std::string kinds;
 #if defined(MPIX_CUDA_AWARE_SUPPORT)
-  if (MPIX_Query_cuda_support() != 0) kinds += "cuda,";
+  if (MPIX_Query_cuda_support() != 0 && !IsCudaTurnedOff()) kinds += "cuda,";
 #endif
 #if defined(MPIX_ROCM_AWARE_SUPPORT)
   if (MPIX_Query_rocm_support() != 0) kinds += "hip,";

@@ -141,7 +141,8 @@ std::string CheckCollective(const Subject& subject) {
   std::ranges::copy(std::to_string(place.rank), all.begin() + starts.at(place.rank));
   collective->Gather(all.data(), starts);
   if (all != expected) throw Error("what was gathered is wrong");
-  return fmt::format("right over {} rank(s); run this under a launcher for more", place.ranks);
+  return fmt::format("right over {} rank(s); it takes the memory of the host{}{}", place.ranks,
+                     place.devices.empty() ? "" : ",", place.devices);
 }
 
 std::vector<Step> OwnSteps(int32_t interface_id) {
