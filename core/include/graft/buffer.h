@@ -29,6 +29,7 @@ class Buffer {
       size_ = capacity_ = 0;
       const GraftContext* c = context().abi();
       void* pointer = nullptr;
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers
       Check(c->allocate(c->core, capacity * int64_t{sizeof(T)}, data_.get_deleter().memory,
                         &pointer));
       data_.reset(static_cast<T*>(pointer));
@@ -58,7 +59,7 @@ class Buffer {
     Context context;
     int32_t memory;
     void operator()(T* pointer) const {
-      context.abi()->release(context.abi()->core, pointer, memory);
+      context.abi()->release(context.abi()->core, static_cast<void*>(pointer), memory);
     }
   };
 

@@ -63,7 +63,9 @@ class Context {
   // Queues a copy, in any direction. Wait before reading its result on the host.
   template <class T>
   void Copy(T* to, const T* from, int64_t count) const {
-    if (count > 0) Check(c_->copy(c_->core, to, from, count * int64_t{sizeof(T)}));
+    const int64_t bytes = count * int64_t{sizeof(T)};  // NOLINT(bugprone-sizeof-expression)
+    if (count > 0)
+      Check(c_->copy(c_->core, static_cast<void*>(to), static_cast<const void*>(from), bytes));
   }
 
   void Wait() const { Check(c_->wait(c_->core)); }
@@ -78,7 +80,7 @@ class Context {
   template <class T>
   void SumOverRanks(T* items, int64_t count, int32_t device = GRAFT_HOST) const {
     static_assert(sizeof(T) % sizeof(uint64_t) == 0 && !std::is_floating_point_v<T>);
-    constexpr int64_t kWords = sizeof(T) / sizeof(uint64_t);
+    constexpr int64_t kWords = sizeof(T) / 8;
     Check(c_->sum(c_->core, reinterpret_cast<uint64_t*>(items), count * kWords, device));
   }
 
