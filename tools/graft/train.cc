@@ -71,7 +71,8 @@ Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start) {
   Sets sets{data, targets};
   targets.weight_optional = true;
   targets.named_classes = !sets.training.Info().classes.empty();
-  const std::vector<Column> features = FeaturesOfAllRanks(data, arguments.host);
+  const std::vector<Column> features =
+      arguments.valid.empty() ? std::vector<Column>() : FeaturesOfAllRanks(data, arguments.host);
   for (size_t i = 0; i < arguments.valid.size(); ++i) {
     sets.validation.emplace_back(i == 0 ? "valid" : fmt::format("valid{}", i + 1),
                                  ReadLabelled(arguments, arguments.valid[i], features, targets));
