@@ -16,7 +16,7 @@ import graft_library
 import report
 import workloads
 from child import Child
-from contenders import CONTENDERS, PEERS
+from contenders import CONTENDERS, PEERS, USUAL_PEERS
 from machine import DEFAULT_BUILD, Machine
 from trial import Trial
 
@@ -24,22 +24,24 @@ from trial import Trial
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python tools/bench", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="WORKLOAD", help=f"default: {' '.join(workloads.NAMES)}")
+    groups = "; ".join(f"{group}: {' '.join(names)}" for group, names in workloads.GROUPS.items())
+    add("names", nargs="*", metavar="WORKLOAD", help=f"or a group; default: main. {groups}")
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--scale", type=float, default=1, help="of the rows: 1 suits two cores, and 10 a GPU")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all cores")
     add("--repeats", type=int, default=3, help="default: 3")
-    add("--peers", help=f"of {','.join(PEERS)}; default: all but the first, or on a GPU xgboost")
+    add("--peers", help=f"of {','.join(PEERS)}; default: XGBoost, and on the CPU LightGBM")
     add("--no-phases", action="store_true", help="leave out the run that times Graft's phases")
+    add("--no-prediction", action="store_true", help="leave out the timing of prediction")
     add("--timeout", type=float, default=3600, help="seconds after which a run is given up")
     add("--build", type=Path, default=DEFAULT_BUILD, metavar="DIR")
     add("--json", type=Path, metavar="FILE", help="also write every measurement here")
     args = parser.parse_args()
 
-    if args.peers is None:
-        args.peers = "xgboost" if args.device == "cuda" else ",".join(PEERS[1:])
-    args.peers = [peer for peer in args.peers.split(",") if peer]
-    args.names = list(dict.fromkeys(args.names or workloads.NAMES))
+    peers = USUAL_PEERS[args.device] if args.peers is None else args.peers.split(",")
+    args.peers = [peer for peer in peers if peer]
+    given_groups = (workloads.GROUPS.get(name, [name]) for name in args.names or ["main"])
+    args.names = list(dict.fromkeys(name for group in given_groups for name in group))
     for given, known in ((args.names, workloads.NAMES), (args.peers, PEERS)):
         if unknown := [name for name in given if name not in known]:
             parser.error(f"{unknown[0]} is not one of {', '.join(known)}")
@@ -68,7 +70,7 @@ def start_children(args: argparse.Namespace, machine: Machine) -> dict[str, dict
     return children
 
 
-def measure(children: dict[str, Child], machine: Machine, repeats: int, phases: bool) -> None:
+def measure(children: dict[str, Child], machine: Machine, args: argparse.Namespace) -> None:
     """Runs one workload."""
     watched = [child for child in children.values() if child.take(Trial.watch_host)]
     if machine.has_gpu:
@@ -76,16 +78,17 @@ def measure(children: dict[str, Child], machine: Machine, repeats: int, phases: 
             child.take(Trial.device_bytes)
 
     trained = list(children.values())
-    for repeat in range(repeats):
+    for repeat in range(args.repeats):
         trained = [child for child in trained if child.take(Trial.train_seconds)]
         for child in trained:
             if repeat == 0 and child in watched:
                 child.take(Trial.host_bytes)
 
-    for step in [Trial.test_loss, *repeats * [Trial.predict_seconds]]:
+    predictions = 0 if args.no_prediction else args.repeats
+    for step in [Trial.test_loss, *predictions * [Trial.predict_seconds]]:
         for child in trained:
             child.take(step)
-    if phases and children["graft"] in trained:
+    if not args.no_phases and children["graft"] in trained:
         children["graft"].take(Trial.phase_seconds)
     for child in children.values():
         child.close()
@@ -106,7 +109,7 @@ def main() -> int:
     title = ", ".join(f"{name} {value}" for name, value in settings.items())
     print(f"{title}. {report.LEGEND}", report.HEADER, sep="\n", flush=True)
     for name, children in start_children(args, machine).items():
-        measure(children, machine, args.repeats, not args.no_phases)
+        measure(children, machine, args)
         new = [report.Row(name, library, c.results, c.failures) for library, c in children.items()]
         print(*report.lines(new), sep="\n", flush=True)
         rows += new

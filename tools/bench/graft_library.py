@@ -4,6 +4,7 @@ import ctypes
 import weakref
 from collections.abc import Callable
 from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -70,7 +71,11 @@ def _load(build: Path) -> ctypes.CDLL:
     signatures: dict[str, tuple[Any, list[Any]]] = {
         "borrow": (c_char_p, [table, c_void_p, c_int64, c_void_p, POINTER(c_void_p)]),
         "bin": (c_char_p, [_Fetch, words, c_int, c_char_p, c_int64, POINTER(c_void_p)]),
-        "train": (c_char_p, [c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)]),
+        "train": (
+            c_char_p,
+            [c_void_p, c_void_p, words, c_int64, c_int, _Report, POINTER(c_void_p)],
+        ),
+        "save": (c_char_p, [c_void_p, c_char_p]),
         "lay_out": (c_char_p, [c_void_p, c_char_p, c_int, c_bool, POINTER(c_int64)]),
         "predict": (c_char_p, [c_void_p, table, c_void_p]),
         "read": (c_char_p, [c_char_p, c_int, _Take]),
@@ -145,22 +150,15 @@ class Model:
         self._categorical = w.categorical
         self._explains = w.explains
         self._handle = c_void_p()
+        self._borrowed: list[Any] = []
 
         # The callback must not hold `self`: a cycle would keep the model alive into the next run.
         phases = self.phases
         report = _Report(lambda phase, seconds: phases.update({phase.decode(): seconds}))
-        if data is None:
-            data = c_void_p()
-            table, labels = _Table(w.x, w.categorical), np.ascontiguousarray(w.y, np.float32)
-            queries = None if w.queries is None else _address(w.queries)
-            _raise_if_failed(
-                self._library.graft_bench_borrow(
-                    table, _address(labels), labels.size // len(labels), queries, byref(data)
-                )
-            )
         _raise_if_failed(
             self._library.graft_bench_train(
-                data,
+                self._borrow(w) if data is None else data,
+                w.validation and self._borrow(w.validation),
                 _words(w, machine),
                 w.rounds,
                 machine.threads,
@@ -168,7 +166,27 @@ class Model:
                 byref(self._handle),
             )
         )
+        self._borrowed.clear()
         weakref.finalize(self, self._library.graft_bench_free, self._handle)
+
+    def _borrow(self, w: Workload) -> c_void_p:
+        data = c_void_p()
+        table, labels = _Table(w.x, w.categorical), np.ascontiguousarray(w.y, np.float32)
+        self._borrowed += table, labels
+        queries = None if w.queries is None else _address(w.queries)
+        _raise_if_failed(
+            self._library.graft_bench_borrow(
+                table, _address(labels), labels.size // len(labels), queries, byref(data)
+            )
+        )
+        return data
+
+    def save(self, file: Path) -> None:
+        _raise_if_failed(self._library.graft_bench_save(self._handle, bytes(file)))
+
+    def serve_with(self, threads: int) -> None:
+        """Before the first prediction."""
+        self._machine = replace(self._machine, threads=threads)
 
     @cached_property
     def _width(self) -> int:

@@ -114,12 +114,13 @@ const char* graft_bench_bin(Fetch fetch, const char* const* words, int threads, 
   });
 }
 
-// Frees the data. If `report` is given, the phases are timed, and it is told each one's total at
-// the end.
-const char* graft_bench_train(graft::Dataset* given, const char* const* words, int64_t rounds,
-                              int threads, void (*report)(const char* phase, double seconds),
-                              BenchModel** out) {
+// Frees the data, of which `validation` may be null. If `report` is given, the phases are timed,
+// and it is told each one's total at the end.
+const char* graft_bench_train(graft::Dataset* given, graft::Dataset* validation,
+                              const char* const* words, int64_t rounds, int threads,
+                              void (*report)(const char* phase, double seconds), BenchModel** out) {
   const std::unique_ptr<graft::Dataset> data(given);
+  const std::unique_ptr<graft::Dataset> test(validation);
   return Attempt([&] {
     std::mutex mutex;
     std::map<std::string, double> phases;
@@ -131,11 +132,16 @@ const char* graft_bench_train(graft::Dataset* given, const char* const* words, i
       };
     }
 
-    *out =
-        new BenchModel{graft::Booster(*data, ToParameters(words), host).Train({.rounds = rounds})};
+    graft::Booster booster(*data, ToParameters(words), host);
+    if (test) booster.AddValidation("test", *test);
+    *out = new BenchModel{booster.Train({.rounds = rounds})};
     if (report == nullptr) return;
     for (const auto& [phase, seconds] : phases) report(phase.c_str(), seconds);
   });
+}
+
+const char* graft_bench_save(const BenchModel* self, const char* path) {
+  return Attempt([&] { graft::Save(self->model, path); });
 }
 
 // Lays the model out for graft_bench_predict, and gives the number of predictions a row.

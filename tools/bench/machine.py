@@ -11,13 +11,13 @@ DEFAULT_BUILD = Path(__file__).resolve().parents[2] / "build"
 
 @dataclass(frozen=True)
 class Machine:
-    device: str  # "cpu" or "cuda"
+    device: str  # "cpu", "cuda" or "hip"
     threads: int
     build: Path
 
     @property
     def has_gpu(self) -> bool:
-        return self.device == "cuda"
+        return self.device != "cpu"
 
     def place(self, x: Any) -> Any:
         """Copies dense data to the GPU, if there is one. Sparse data stays on the host."""
@@ -41,5 +41,5 @@ def on_gpu(x: Any) -> bool:
     return hasattr(x, "__cuda_array_interface__")
 
 
-def to_host(x: Any) -> np.ndarray:
-    return np.asarray(x.get() if on_gpu(x) else x)
+def to_host(x: Any) -> Any:
+    return x.get() if on_gpu(x) else x

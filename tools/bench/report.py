@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-_COLUMNS = "{:9}{:19}{:>9}{:>8}{:>11}{:>10}{:>10}{:>11}{:>8}"
+_COLUMNS = "{:9}{:20}{:>9}{:>8}{:>11}{:>10}{:>10}{:>11}{:>8}"
 
 HEADER = _COLUMNS.format(
     "workload",
