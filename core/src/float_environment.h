@@ -5,20 +5,21 @@
 
 namespace graft {
 
-// Sets the thread's floating-point environment to the default while it lives. Each public function
-// that computes has one, and so has each worker of a parallel loop.
+// Sets the thread's floating-point modes to the default while it lives. Each public function that
+// computes has one, and so has each worker of a parallel loop. The sticky flags are left alone: to
+// save them too would slow the prediction of one row.
 class DefaultFloatEnvironment {
  public:
   DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
+    fegetmode(&saved_);
+    fesetmode(FE_DFL_MODE);
   }
   DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
   DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+  ~DefaultFloatEnvironment() { fesetmode(&saved_); }
 
  private:
-  std::fenv_t saved_{};
+  femode_t saved_{};
 };
 
 }  // namespace graft

@@ -6,4 +6,4 @@ find_package(hwy REQUIRED CONFIG)
 file(GLOB sources CONFIGURE_DEPENDS *.cc ../tree/*.cc ../tree/binning/*.cc ../tree/explain/*.cc
   ../tree/ranks/*.cc ../paged/spill_file.cc)
 graft_add_plugin(backend DEVICES cpu SOURCES ${sources} INCLUDES . ..
-  DEFINITIONS GRAFT_BACKEND="cpu" LIBRARIES hwy::hwy hwy::hwy_contrib)
+  DEFINITIONS GRAFT_BACKEND="cpu" LIBRARIES hwy::hwy)

@@ -38,7 +38,7 @@ class CpuBackend final : public tree::BinnedBackend {
       : BinnedBackend(context, bins, int64_t{context.threads()} << 22),
         context_(context),
         partition_(context, bins.page_starts),
-        router_(context, bins),
+        router_(context, bins, partition_),
         finder_(context, bins, partition_) {}
 
   void Start(const tree::TreePlan& plan, tree::GrowingNode& root) override {
@@ -47,8 +47,9 @@ class CpuBackend final : public tree::BinnedBackend {
     context_.Timed("partition", [&] { partition_.Reset(gradients_[0].sample); });
     if (!root.open) return;
     finder_.StartTree(plan);
-    finder_.Begin(1, {Siblings{}});
-    for (const int64_t index : reader().NextPass()) {
+    const std::vector<int64_t> pass = reader().NextPass();
+    finder_.Begin(1, {Siblings{}}, pass.front());
+    for (const int64_t index : pass) {
       const tree::CellPage page = reader().Read(index);
       context_.Timed("histograms", [&] { finder_.Add({&root, 1}, page); });
     }
@@ -61,9 +62,10 @@ class CpuBackend final : public tree::BinnedBackend {
       const tree::CellPage page = reader().Read(index);
       context_.Timed("partition", [&] {
         paths_ != nullptr ? Follow(*paths_, nodes, parents, index, partition_)
-                          : router_.Divide(nodes, parents, page, partition_);
+                          : router_.Divide(nodes, parents, page);
       });
-      if (index == pass.front()) finder_.Begin(std::ssize(nodes), Pair(nodes, parents, index));
+      if (index == pass.front())
+        finder_.Begin(std::ssize(nodes), Pair(nodes, parents, index), index);
       context_.Timed("histograms", [&] { finder_.Add(nodes, page); });
     }
     finder_.End(nodes);

@@ -1,4 +1,4 @@
-// What the CPU's two ways of predicting share: a block of rows, from start margins to link.
+// What the CPU's ways of predicting share: a block of rows, from start margins to link.
 #pragma once
 
 #include <algorithm>

@@ -13,14 +13,13 @@ using tree::Node;
 // `cell(row, column)` reads the block.
 template <bool kPlain, class Cell>
 void Walk(const ForestView forest, const Node* root, int64_t rows, const Cell cell, float* sums) {
-  constexpr int32_t kTogether = 8;
   int64_t first = 0;
   const auto step = [&](int32_t row, uint32_t place) {
     return forest.Step<kPlain>(
         root[place], [&](uint32_t slot) { return cell(first + row, forest.columns[slot]); });
   };
-  for (; first + kTogether <= rows; first += kTogether) {
-    WalkTogether<kTogether>(root, sums + first, step);
+  for (; first + kRowsTogether <= rows; first += kRowsTogether) {
+    WalkTogether<kRowsTogether>(root, sums + first, step);
   }
   for (; first < rows; ++first) WalkTogether<1>(root, sums + first, step);
 }

@@ -9,6 +9,8 @@
 
 namespace graft::cpu {
 
+inline constexpr int32_t kRowsTogether = 8;
+
 // Takes kRows rows down the tree at `root` side by side, so that their loads overlap, and adds
 // their leaves to `sums`. `step(row, place)` is how far the row moves on: zero at a leaf.
 template <int32_t kRows, class Step>

@@ -3,6 +3,7 @@
 #include "cpu/predict_block.h"
 #include "cpu/predict_bytes.h"
 #include "cpu/predict_lanes.h"
+#include "cpu/predict_row.h"
 #include "cpu/predict_vectors.h"
 #include "cpu/predict_walk.h"
 #include "tree/explain/explain.h"
@@ -29,6 +30,7 @@ bool GainsByBytes(const tree::FlatForest& forest, const Page& page) {
 void CpuPredictor::Load(const Forest& forest) {
   forest_ = tree::FlatForest(forest);
   bytes_.Reset();
+  rows_.Reset();
   shap_.Reset();
 }
 
@@ -36,6 +38,8 @@ void CpuPredictor::Predict(const Prediction& prediction) const {
   forest_.CheckShapes(prediction);
   if (!prediction.places.empty()) {
     tree::PredictByColumns(context_, forest_, forest_.View(), prediction);
+  } else if (prediction.page.rows < kRowsTogether && !rows_.Get(forest_).nodes.empty()) {
+    PredictByRow(forest_, rows_.Get(forest_), prediction);
   } else if (GainsByBytes(forest_, prediction.page) && !bytes_.Get(forest_).trees.empty()) {
     PredictByBytes(context_, forest_, bytes_.Get(forest_), prediction);
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/predict_byte_forest.h"
+#include "cpu/predict_row_forest.h"
 #include "graft/context.h"
 #include "graft/predictor.h"
 #include "tree/explain/layout.h"
@@ -24,6 +25,7 @@ class CpuPredictor : public Predictor {
   Context context_;
   tree::FlatForest forest_;
   tree::Lazy<ByteForest> bytes_;
+  tree::Lazy<RowForest> rows_;
   tree::Lazy<tree::ShapLayout> shap_;
 };
 

@@ -1,19 +1,45 @@
 #include "cpu/primitives.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
-#include <cmath>
+#include <array>
+#include <numeric>
+#include <vector>
+
+#include "graft/sdk/maths.h"
 
 namespace graft::tree {
+namespace {
+
+// Lowest digit first. The three moves leave the values in `spare`.
+void RadixSort(std::span<float> values, std::span<float> spare) {
+  constexpr int kDigitBits = 11;
+  constexpr uint32_t kBase = 1 << kDigitBits;
+  const auto digit = [](float value, int place) {
+    const auto bits = BitCast<int32_t>(value);
+    return (static_cast<uint32_t>(bits ^ (bits >> 31 | INT32_MIN)) >> place * kDigitBits) % kBase;
+  };
+  std::array<std::array<uint32_t, kBase>, 3> starts{};
+  for (const float value : values) {
+    for (int place = 0; place < 3; ++place) ++starts[place][digit(value, place)];
+  }
+  for (int place = 0; auto& next : starts) {
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+    for (const float value : values) spare[next[digit(value, place)]++] = value;
+    std::swap(values, spare);
+    ++place;
+  }
+}
+
+}  // namespace
 
 void SortSegments(Context context, float* values, std::span<const int32_t> starts) {
-  context.ParallelFor(std::ssize(starts) - 1, [&](int64_t segment, int) {
-    float* first = values + starts[segment];
-    // Highway 1.0 would turn infinities into the largest float.
-    float* infinite = std::partition(first, values + starts[segment + 1],
-                                     [](float value) { return std::isfinite(value); });
-    hwy::Sorter()(first, infinite - first, hwy::SortAscending());
+  constexpr size_t kLeastForRadix = 256;
+  std::vector<std::vector<float>> spares(context.threads());
+  context.ParallelFor(std::ssize(starts) - 1, [&](int64_t segment, int worker) {
+    const std::span own(values + starts[segment], values + starts[segment + 1]);
+    if (own.size() < kLeastForRadix) return std::sort(own.begin(), own.end());
+    spares[worker].assign(own.begin(), own.end());
+    RadixSort(spares[worker], own);
   });
 }
 

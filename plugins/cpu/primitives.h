@@ -15,6 +15,8 @@ namespace graft::tree {
 
 // How many sampled values to sort at once.
 inline constexpr int64_t kSortBatchValues = 2 << 20;
+// How many rows of a column to take at once, where several columns are read from each row.
+inline constexpr int32_t kCachedRows = 64;
 // Whether a dense matrix's indicator columns are worth storing sparse.
 inline constexpr bool kThinsDenseColumns = true;
 
@@ -32,7 +34,10 @@ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint32_t value)
   return expected;
 }
 
-// Sorts each of values[starts[i], starts[i + 1]). None is NaN or -inf. `starts` is on the host.
+// Whether this much memory can go to something that only saves time.
+inline bool HasRoomToSpare(Context /*context*/, int64_t /*bytes*/) { return true; }
+
+// Sorts each of values[starts[i], starts[i + 1]). None is NaN or -0. `starts` is on the host.
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
 
 // Adds to each bin of these columns, which rise, the weights of the page's rows in it. A default

@@ -13,45 +13,26 @@ using tree::Storage;
 // A search among a row's entries costs about as much as marking this many of a column's.
 constexpr int64_t kRowSearchCost = 16;
 
-template <class Cell>
-void CopyColumn(const uint8_t* from, int64_t stride, int64_t begin, int64_t end, uint8_t* to) {
-  for (int64_t row = begin; row < end; ++row) {
-    reinterpret_cast<Cell*>(to)[row] = *reinterpret_cast<const Cell*>(from + row * stride);
-  }
+// For each cell of a byte column, whether it goes left. That is quicker to read than a bit.
+using SideTable = std::array<bool, tree::kByteBins>;
+
+void FillSides(const BinnedColumn& column, const uint32_t* left_bins, SideTable& sides) {
+  sides.fill(HasBit(left_bins, 0));
+  for (int32_t bin = 1; bin < column.bins; ++bin)
+    sides[column.first_cell + bin] = HasBit(left_bins, bin);
 }
 
 }  // namespace
 
-Router::Router(Context context, const tree::Bins& bins)
+Router::Router(Context context, const tree::Bins& bins, RowPartition& partition)
     : context_(context),
       bins_(bins),
+      partition_(partition),
+      by_column_(context, bins),
       starts_(bins.stored_columns + 1),
-      cells_(context),
       listed_rows_(context),
       listed_bins_(context) {
-  if (bins.file) return;
-  TransposeTiles();
-  if (bins.has_sparse()) TransposeSparse();
-}
-
-void Router::TransposeTiles() {
-  constexpr int64_t kBlockRows = 1024;
-  const int64_t padded_rows = CeilDiv(bins_.rows, 64) * 64;
-  int64_t bytes = 0;
-  for (int32_t index = 0; index < bins_.tiled_columns; ++index) {
-    starts_[index] = bytes;
-    bytes += padded_rows * (bins_.columns[index].storage == Storage::kBytes ? 1 : 2);
-  }
-  cells_.Resize(bytes);
-  context_.ParallelBlocks(bins_.rows, kBlockRows, [&](int64_t begin, int64_t end, int) {
-    for (int32_t index = 0; index < bins_.tiled_columns; ++index) {
-      const BinnedColumn& column = bins_.columns[index];
-      const auto copy =
-          column.storage == Storage::kBytes ? CopyColumn<uint8_t> : CopyColumn<uint16_t>;
-      copy(bins_.resident.data() + column.offset, column.stride, begin, end,
-           cells_.data() + starts_[index]);
-    }
-  });
+  if (!bins.file && bins.has_sparse()) TransposeSparse();
 }
 
 void Router::TransposeSparse() {
@@ -80,13 +61,11 @@ void Router::TransposeSparse() {
   differs_.resize(context_.threads());
 }
 
-// Whether there is a copy by column that is quicker to read than the rows' own cells.
-bool Router::HasColumnFor(const tree::GrowingNode& node, const StripRows& rows) const {
-  const int32_t index = node.split.column;
-  if (bins_.file) return false;
-  if (bins_.columns[index].storage != Storage::kSparse) return true;
+// Whether a sparse column's list is quicker to read than the rows' own entries.
+bool Router::HasListFor(int32_t index, const StripRows& rows) const {
   const int64_t listed = starts_[index + 1] - starts_[index];
-  return std::ssize(rows.offsets) * kRowSearchCost * bins_.rows >= listed * kStripRows;
+  return !bins_.file && std::ssize(rows.offsets) * kRowSearchCost * bins_.rows >=
+                            listed * partition_.longest_strip();
 }
 
 template <class Apply>
@@ -98,7 +77,8 @@ void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, i
   const int64_t base = rows.base;
   const uint32_t* all = listed_rows_.data();
   const uint32_t* begin = std::lower_bound(all + starts_[index], all + starts_[index + 1], base);
-  const uint32_t* end = std::lower_bound(begin, all + starts_[index + 1], base + kStripRows);
+  const uint32_t* end =
+      std::lower_bound(begin, all + starts_[index + 1], base + partition_.longest_strip());
   const bool default_left = HasBit(left_bins, column.default_bin);
   bool* differs = differs_[worker].data();
   for (const uint32_t* row = begin; row < end; ++row) {
@@ -109,40 +89,37 @@ void Router::RouteSparse(const tree::GrowingNode& node, const StripRows& rows, i
 }
 
 void Router::Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
-                    const tree::CellPage& page, RowPartition& partition) {
+                    const tree::CellPage& page) {
   std::vector<Division> divisions;
-  std::vector<std::array<bool, tree::kByteBins>> tables(parents.size());  // quicker than bits
+  std::vector<SideTable> tables(parents.size());
   for (const int32_t parent : parents) {
     const tree::GrowingNode& node = nodes[parent];
-    for (int32_t bin = 0; bin < std::min(bins_.columns[node.split.column].bins, tree::kByteBins);
-         ++bin) {
-      tables[divisions.size()][bin] = HasBit(node.left_bins.data(), bin);
+    const BinnedColumn& column = bins_.columns[node.split.column];
+    if (column.storage == Storage::kBytes) {
+      FillSides(column, node.left_bins.data(), tables[divisions.size()]);
     }
     divisions.push_back({parent, node.left});
   }
-  partition.Divide(page.index, divisions,
-                   [&](int64_t at, const StripRows& rows, int worker, const auto& divide) {
-                     const tree::GrowingNode& node = nodes[parents[at]];
-                     const BinnedColumn& described = bins_.columns[node.split.column];
-                     if (!HasColumnFor(node, rows)) {
-                       return divide([set = node.left_bins.data(), described, cells = page.cells,
-                                      base = rows.base - page.first_row](uint16_t offset) {
-                         return HasBit(set, cells.Bin(described, base + offset));
-                       });
-                     }
-                     const Storage storage = described.storage;
-                     if (storage == Storage::kSparse)
-                       return RouteSparse(node, rows, worker, divide);
-                     const uint8_t* column = cells_.data() + starts_[node.split.column];
-                     if (storage == Storage::kBytes) {
-                       divide([table = tables[at].data(), bins = column + rows.base](
-                                  uint16_t offset) { return table[bins[offset]]; });
-                     } else {
-                       divide([set = node.left_bins.data(),
-                               bins = reinterpret_cast<const uint16_t*>(column) + rows.base](
-                                  uint16_t offset) { return HasBit(set, bins[offset]); });
-                     }
-                   });
+  const tree::Cells cells = by_column_.Of(page.cells);
+  const auto with_rule = [&](int64_t at, const StripRows& rows, int worker, const auto& divide) {
+    const tree::GrowingNode& node = nodes[parents[at]];
+    const BinnedColumn column = by_column_.Column(node.split.column);
+    const uint32_t* set = node.left_bins.data();
+    const int64_t base = rows.base - page.first_row;
+    const uint8_t* first = cells.tiles + column.offset + base * column.stride;
+    if (column.storage == Storage::kBytes && column.stride == 1) {
+      divide([first, sides = tables[at].data()](uint16_t offset) { return sides[first[offset]]; });
+    } else if (column.storage == Storage::kShorts && column.stride == 2) {
+      divide([=](uint16_t offset) {
+        return HasBit(set, reinterpret_cast<const uint16_t*>(first)[offset]);
+      });
+    } else if (column.storage == Storage::kSparse && HasListFor(node.split.column, rows)) {
+      RouteSparse(node, rows, worker, divide);
+    } else {
+      divide([=](uint16_t offset) { return HasBit(set, cells.Bin(column, base + offset)); });
+    }
+  };
+  partition_.Divide(page.index, divisions, with_rule);
 }
 
 void Follow(const tree::RowPaths& paths, const tree::Nodes& nodes, std::span<const int32_t> parents,

@@ -9,31 +9,31 @@
 
 #include "cpu/row_partition.h"
 #include "tree/backend.h"
+#include "tree/binning/by_column.h"
 #include "tree/cell_reader.h"
 
 namespace graft::cpu {
 
 class Router {
  public:
-  Router(Context context, const tree::Bins& bins);
+  Router(Context context, const tree::Bins& bins, RowPartition& partition);
 
   void Divide(const tree::Nodes& nodes, std::span<const int32_t> parents,
-              const tree::CellPage& page, RowPartition& partition);
+              const tree::CellPage& page);
 
  private:
-  void TransposeTiles();
   void TransposeSparse();
 
-  bool HasColumnFor(const tree::GrowingNode& node, const StripRows& rows) const;
+  bool HasListFor(int32_t index, const StripRows& rows) const;
   template <class Apply>
   void RouteSparse(const tree::GrowingNode& node, const StripRows& rows, int worker,
                    const Apply& divide);
 
   Context context_;
   const tree::Bins& bins_;
-  // Where each stored column starts: in `cells_`, in bytes, or else in the two lists.
-  std::vector<int64_t> starts_;
-  Buffer<uint8_t> cells_;
+  RowPartition& partition_;
+  tree::CellsByColumn by_column_;
+  std::vector<int64_t> starts_;   // of each sparse column in the two lists, by its index
   Buffer<uint32_t> listed_rows_;  // rising within a column
   Buffer<uint16_t> listed_bins_;
   // For each worker, the rows of a strip that part from the default bin. All are clear at rest.

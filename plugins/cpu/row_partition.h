@@ -17,12 +17,13 @@
 #include <span>
 #include <vector>
 
+#include "cpu/separate.h"
 #include "graft/buffer.h"
 #include "tree/random.h"
 
 namespace graft::cpu {
 
-inline constexpr int64_t kStripRows = 1 << 15;
+inline constexpr int64_t kStripRows = 1 << 15;  // at most
 
 // Rows of one strip: `base` plus each of `offsets`.
 struct StripRows {
@@ -42,12 +43,15 @@ class RowPartition {
   RowPartition(Context context, std::span<const int64_t> page_starts)
       : context_(context), order_(context, page_starts.back()) {
     for (const int64_t end : page_starts) {
-      while (bases_.back() < end) bases_.push_back(std::min(bases_.back() + kStripRows, end));
+      const int64_t rows = StripSize(end - bases_.back(), context.threads());
+      longest_strip_ = std::max(longest_strip_, rows);
+      while (bases_.back() < end) bases_.push_back(std::min(bases_.back() + rows, end));
       first_strips_.push_back(strips_ = std::ssize(bases_) - 1);
     }
   }
 
   int64_t strips() const { return strips_; }
+  int64_t longest_strip() const { return longest_strip_; }
   int64_t FirstStrip(int64_t page) const { return first_strips_[page]; }
 
   // Puts every row in node 0.
@@ -61,7 +65,7 @@ class RowPartition {
       Segment& all = segments_[strip] = {0, count, count};
       if (sample.whole()) return;
       all.sampled =
-          Separate(offsets, all, [=](uint16_t offset) { return sample.Has(base + offset); }).count;
+          Part(offsets, all, [=](uint16_t offset) { return sample.Has(base + offset); }).count;
     });
   }
 
@@ -80,7 +84,7 @@ class RowPartition {
         const auto [parent, left] = divisions[task % count];
         const Segment all = segments_[parent * strips_ + strip];
         with_rule(task % count, Rows(parent, strip), worker, [&](const auto& goes_left) {
-          const Segment first = Separate(order_.data() + bases_[strip], all, goes_left);
+          const Segment first = Part(order_.data() + bases_[strip], all, goes_left);
           segments_[left * strips_ + strip] = first;
           segments_[(left + 1) * strips_ + strip] = {
               static_cast<uint16_t>(all.begin + first.count),
@@ -118,30 +122,31 @@ class RowPartition {
     uint16_t count = 0;
   };
 
-  // A stable partition with no branch: each row is written to both sides, and one side keeps it.
-  // Returns the left side.
+  // Each thread gets as many strips, unless they would be very short.
+  static int64_t StripSize(int64_t rows, int threads) {
+    constexpr int64_t kLeast = 2048;
+    const int64_t strips = std::max<int64_t>(CeilDiv(rows, threads * kStripRows), 1) * threads;
+    return std::max(CeilDiv(rows, strips), kLeast);
+  }
+
+  // Returns the left side. Marking comes first, so that no load waits for where a row goes.
   template <class Rule>
-  static Segment Separate(uint16_t* strip, Segment segment, const Rule goes_left) {
-    std::array<uint16_t, kStripRows> right;
+  static Segment Part(uint16_t* strip, Segment segment, const Rule goes_left) {
+    std::array<uint8_t, kStripRows> marks;
+    std::array<uint16_t, kStripRows + kSeparateSlack> spare;
     uint16_t* offsets = strip + segment.begin;
-    size_t lefts = 0;
-    const auto pass = [&](size_t begin, size_t end) {
-      for (size_t at = begin; at < end; ++at) {
-        const uint16_t offset = offsets[at];
-        offsets[lefts] = offset;
-        right[at - lefts] = offset;
-        lefts += static_cast<size_t>(goes_left(offset));
-      }
-      return static_cast<uint16_t>(lefts);
-    };
-    const Segment left{segment.begin, pass(0, segment.sampled),
-                       pass(segment.sampled, segment.count)};
-    std::copy_n(right.begin(), segment.count - lefts, offsets + lefts);
-    return left;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < segment.count; ++at) marks[at] = goes_left(offsets[at]);
+    const auto lefts =
+        static_cast<uint16_t>(Separate(offsets, marks.data(), segment.count, spare.data()));
+    const uint16_t unsampled =
+        std::accumulate(marks.data() + segment.sampled, marks.data() + segment.count, uint16_t{0});
+    return {segment.begin, static_cast<uint16_t>(lefts - unsampled), lefts};
   }
 
   Context context_;
   int64_t strips_ = 0;
+  int64_t longest_strip_ = 0;
   std::vector<int64_t> bases_ = {0};   // each strip's first row, and the end
   std::vector<int64_t> first_strips_;  // each page's, and the end
   Buffer<uint16_t> order_;

@@ -3,20 +3,23 @@
 #include <algorithm>
 #include <utility>
 
-#include "cpu/thresholds.h"
-
 namespace graft::cpu {
 namespace {
 
 using tree::BinnedColumn;
 using tree::GrowingNode;
 using tree::Storage;
-using tree::Sums;
 
-// With fewer rows, a piece's flush costs more than sharing the work saves.
-constexpr int64_t kLeastPieceRows = 2048;
-// With fewer bins, one at a time is quicker.
-constexpr int32_t kLeastVectorBins = 8;
+constexpr int64_t kGatherCost = 6;  // of a row
+constexpr int64_t kFlushCost = 3;   // of a bin
+constexpr int64_t kSearchCost = 6;  // likewise, for both siblings
+constexpr int64_t kLeastChunkBins = 512;
+
+// One of `count` nearly equal runs.
+std::span<const int32_t> RunOf(std::span<const int32_t> all, int64_t run, int64_t count) {
+  const int64_t begin = std::ssize(all) * run / count;
+  return all.subspan(begin, std::ssize(all) * (run + 1) / count - begin);
+}
 
 }  // namespace
 
@@ -25,12 +28,11 @@ SplitFinder::SplitFinder(Context context, const tree::Bins& bins, const RowParti
       bins_(bins),
       partition_(partition),
       exchange_(context, bins),
-      workers_(context.threads(), {Accumulator(bins), {}, {}}),
+      workers_(context.threads(), {Accumulator(bins), ColumnSearcher(bins)}),
       tree_columns_(bins.groups.size()) {}
 
 void SplitFinder::StartTree(const tree::TreePlan& plan) {
-  gradients_ = plan.gradients;
-  rules_ = plan.rules;
+  plan_ = &plan;
   live_columns_.clear();
   if (context_.shares_rows()) exchange_.StartTree(plan);
   for (size_t at = 0; at < bins_.groups.size(); ++at) {
@@ -43,177 +45,183 @@ void SplitFinder::StartTree(const tree::TreePlan& plan) {
   }
 }
 
-void SplitFinder::Begin(int64_t nodes, std::vector<Siblings> batch) {
+SplitFinder::Part SplitFinder::PartFor(const Siblings& siblings, size_t group) const {
+  const tree::Group& stored = bins_.groups[group];
+  const BinnedColumn& first = bins_.First(stored);
+  const BinnedColumn& last = bins_.columns[stored.first_column + stored.columns - 1];
+  const bool sparse = first.storage == Storage::kSparse;
+  const bool inherits = sparse && siblings.parent >= 0 && !context_.shares_rows();
+  const std::span wanted = inherits ? live_columns_[siblings.parent] : tree_columns_[group];
+  const int64_t bins = last.first_bin + last.bins - first.first_bin;
+  return {siblings,
+          {stored, wanted},
+          kGatherCost + (sparse ? 2 * CeilDiv(bins_.entries, bins_.rows) : stored.slots),
+          CeilDiv(bins * std::ssize(wanted), stored.columns)};
+}
+
+int64_t SplitFinder::Piece::cost() const {
+  return (end - begin) * part->row_cost + part->bins * (kFlushCost + kSearchCost);
+}
+
+// A piece for each part, with all its rows in the page.
+std::vector<SplitFinder::Piece> SplitFinder::Whole(int64_t page) const {
+  std::vector<Piece> pieces;
+  for (const Part& part : parts_) {
+    const bool counted =
+        !pieces.empty() && pieces.back().part->siblings.built == part.siblings.built;
+    pieces.push_back(
+        {&part, 0, counted ? pieces.back().end : partition_.CountSampled(part.siblings.built, page),
+         0});
+  }
+  return pieces;
+}
+
+// The most that a task should cost, if the threads are to end together.
+int64_t SplitFinder::ShareOfCost(std::span<const Piece> all) const {
+  int64_t cost = 1;
+  for (const Piece& piece : all) cost += piece.cost();
+  return CeilDiv(cost, 2 * context_.threads() - 1);
+}
+
+// Each narrower part gathers every row again, so there is about one of them for a thread. Each
+// piece of a shared part flushes every bin, which costs more as more cores pass the bins among
+// them.
+void SplitFinder::SpreadParts(int64_t page) {
+  const std::vector<Piece> whole = Whole(page);
+  const int64_t share = ShareOfCost(whole);
+  std::vector<Part> narrowed;
+  for (const Piece& piece : whole) {
+    const Part& part = *piece.part;
+    const std::span<const int32_t> wanted = part.columns.wanted;
+    const bool narrows =
+        piece.cost() > share && wanted.size() > 1 &&
+        piece.end * kGatherCost < part.bins * kFlushCost * context_.threads() / 2 &&
+        bins_.First(part.columns.group).storage != Storage::kSparse;
+    const int64_t count =
+        narrows ? std::clamp<int64_t>(piece.cost() / (2 * share), 2, std::ssize(wanted)) : 1;
+    for (int64_t run = 0; run < count; ++run) {
+      narrowed.push_back({part.siblings,
+                          {part.columns.group, RunOf(wanted, run, count)},
+                          kGatherCost + CeilDiv(part.row_cost - kGatherCost, count),
+                          CeilDiv(part.bins, count),
+                          !narrows && piece.cost() > share});
+    }
+  }
+  parts_ = std::move(narrowed);
+}
+
+void SplitFinder::Begin(int64_t nodes, std::vector<Siblings> batch, int64_t first_page) {
   live_columns_.resize(nodes);
   batch_ = std::move(batch);
-  pages_left_ = bins_.pages();
-  parts_ = std::vector<Part>(batch_.size() * bins_.groups.size());
-  auto part = parts_.begin();
+  parts_.clear();
+  chunks_.clear();
   for (const Siblings& siblings : batch_) {
-    for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) {
-      const bool inherits = !context_.shares_rows() && siblings.parent >= 0 &&
-                            bins_.First(bins_.groups[at]).storage == Storage::kSparse;
-      part->siblings = siblings;
-      part->columns = {bins_.groups[at],
-                       inherits ? live_columns_[siblings.parent] : tree_columns_[at]};
+    for (size_t group = 0; group < bins_.groups.size(); ++group) {
+      if (const Part part = PartFor(siblings, group); part.bins > 0) parts_.push_back(part);
+    }
+  }
+  if (bins_.pages() == 1 && !context_.shares_rows()) SpreadParts(first_page);
+  for (Part& part : parts_) {
+    const std::span<const int32_t> wanted = part.columns.wanted;
+    part.first_chunk = std::ssize(chunks_);
+    part.chunks = !part.shared
+                      ? 1
+                      : std::min<int64_t>({CeilDiv(part.bins, kLeastChunkBins), std::ssize(wanted),
+                                           int64_t{2} * context_.threads()});
+    for (int64_t chunk = 0; chunk < part.chunks; ++chunk) {
+      Chunk& added = chunks_.emplace_back();
+      added.siblings = part.siblings;
+      added.columns = RunOf(wanted, chunk, part.chunks);
     }
   }
 }
 
 void SplitFinder::Add(std::span<GrowingNode> nodes, const tree::CellPage& page) {
-  --pages_left_;
-  Plan(page.index);
-  std::vector<std::pair<Part*, int64_t>> tasks;
-  for (Part& part : parts_) {
-    for (int64_t piece = 0; piece < part.pieces; ++piece) tasks.emplace_back(&part, piece);
+  const std::vector<Piece> whole = Whole(page.index);
+  const int64_t share = ShareOfCost(whole);
+  std::vector<Piece> pieces;
+  for (const auto& [part, begin, rows, number] : whole) {
+    // Each piece costs a flush, which must be worth it.
+    const int64_t cost = rows * part->row_cost;
+    const int64_t count =
+        !part->shared ? 1 : CeilDiv(cost + 1, std::max(share, 2 * kFlushCost * part->bins));
+    // A later page's piece with no rows would add nothing.
+    if (rows == 0 && chunks_[part->first_chunk].planes_begun > 0) continue;
+    for (int64_t at = 0; at < count; ++at) {
+      pieces.push_back({part, rows * at / count, rows * (at + 1) / count, at});
+    }
   }
-  // The longest first, so that the threads end together.
-  std::ranges::stable_sort(tasks, {},
-                           [](auto task) { return -task.first->rows / task.first->pieces; });
-  context_.ParallelFor(std::ssize(tasks), [&](int64_t task, int worker) {
-    AddPiece(nodes, page, *tasks[task].first, tasks[task].second, workers_[worker]);
+  std::ranges::stable_sort(pieces, std::greater(), &Piece::cost);
+  context_.ParallelFor(std::ssize(pieces), [&](int64_t at, int worker) {
+    AddPiece(nodes, page, pieces[at], workers_[worker].accumulator);
+    if (pieces[at].part->shared) return;
+    Chunk& all = chunks_[pieces[at].part->first_chunk];
+    all.findings = workers_[worker].searcher.Search(*plan_, nodes, all.siblings, all.columns);
   });
 }
 
-void SplitFinder::ExchangeAndSearch(std::span<GrowingNode> nodes) {
-  std::vector<Sums*> built;
-  built.reserve(batch_.size());
-  for (const Siblings& siblings : batch_) built.push_back(nodes[siblings.built].histogram);
-  context_.Timed("exchange", [&] { exchange_.Sum(built); });
-  context_.Timed("search", [&] {
-    context_.ParallelFor(std::ssize(parts_), [&](int64_t part, int worker) {
-      Search(nodes, parts_[part], workers_[worker]);
-    });
+void SplitFinder::AddPiece(std::span<GrowingNode> nodes, const tree::CellPage& page,
+                           const Piece& piece, Accumulator& accumulator) {
+  const Part& part = *piece.part;
+  tree::Sums* histogram = nodes[part.siblings.built].histogram;
+  // Even with no rows, it clears the bins.
+  for (int64_t begin = piece.begin; begin == piece.begin || begin < piece.end;
+       begin += tree::kNarrowRows) {
+    accumulator.Take(partition_, page, part.siblings.built, begin,
+                     std::min(begin + tree::kNarrowRows, piece.end));
+    for (int32_t target = 0; target < plan_->rules.targets; ++target) {
+      accumulator.Sum(plan_->gradients[target], part.columns);
+      // Each piece starts at another chunk, so that they seldom wait for one another.
+      for (int64_t turn = 0; turn < part.chunks; ++turn) {
+        Chunk& chunk = chunks_[part.first_chunk + (piece.number + turn) % part.chunks];
+        const std::scoped_lock lock(chunk.mutex);
+        accumulator.Flush(chunk.columns, target < chunk.planes_begun,
+                          histogram + target * plan_->rules.plane);
+        chunk.planes_begun = std::max(chunk.planes_begun, target + 1);
+      }
+    }
+  }
+}
+
+void SplitFinder::SearchShared(std::span<GrowingNode> nodes) {
+  std::vector<Chunk*> waiting;
+  for (const Part& part : parts_) {
+    for (int64_t at = 0; part.shared && at < part.chunks; ++at) {
+      waiting.push_back(&chunks_[part.first_chunk + at]);
+    }
+  }
+  context_.ParallelFor(std::ssize(waiting), [&](int64_t at, int worker) {
+    Chunk& chunk = *waiting[at];
+    chunk.findings = workers_[worker].searcher.Search(*plan_, nodes, chunk.siblings, chunk.columns);
   });
 }
 
 void SplitFinder::End(std::span<GrowingNode> nodes) {
-  if (context_.shares_rows()) ExchangeAndSearch(nodes);
-  for (const Part& part : parts_) {
-    nodes[part.siblings.built].split.KeepBetter(part.best[0]);
-    if (part.siblings.other >= 0) nodes[part.siblings.other].split.KeepBetter(part.best[1]);
+  if (context_.shares_rows()) {
+    std::vector<tree::Sums*> built;
+    built.reserve(batch_.size());
+    for (const Siblings& siblings : batch_) built.push_back(nodes[siblings.built].histogram);
+    context_.Timed("exchange", [&] { exchange_.Sum(built); });
   }
-  for (const Siblings& siblings : batch_) {
-    SetLeftSide(nodes[siblings.built]);
-    if (siblings.parent < 0) continue;
-    SetLeftSide(nodes[siblings.other]);
-    live_columns_[siblings.parent] = std::vector<int32_t>();
-  }
-}
-
-void SplitFinder::Plan(int64_t page) {
-  int64_t all_rows = 0;
-  auto part = parts_.begin();
-  for (const Siblings& siblings : batch_) {
-    const int64_t rows = partition_.CountSampled(siblings.built, page);
-    for (size_t at = 0; at < bins_.groups.size(); ++at, ++part) all_rows += part->rows = rows;
-  }
-  const int64_t piece_rows =
-      std::clamp(CeilDiv(all_rows, 2 * context_.threads()), kLeastPieceRows, tree::kNarrowRows);
-  // On the last page even a part with no rows takes a piece, which searches it.
-  const int64_t least = pages_left_ == 0 ? 1 : 0;
-  for (Part& each : parts_) {
-    each.pieces = each.columns.wanted.empty() ? 0 : std::max(least, CeilDiv(each.rows, piece_rows));
-    each.pieces_done = 0;
-  }
-}
-
-void SplitFinder::AddPiece(std::span<GrowingNode> nodes, const tree::CellPage& page, Part& part,
-                           int64_t piece, Worker& worker) {
-  const int32_t built = part.siblings.built;
-  worker.accumulator.Take(partition_, page, built, part.rows * piece / part.pieces,
-                          part.rows * (piece + 1) / part.pieces);
-  bool last = false;
-  for (int32_t target = 0; target < rules_.targets; ++target) {
-    worker.accumulator.Sum(gradients_[target], part.columns);
-    const std::scoped_lock lock(part.mutex);
-    worker.accumulator.Flush(part.columns, target < part.planes_begun,
-                             nodes[built].histogram + target * rules_.plane);
-    part.planes_begun = std::max(part.planes_begun, target + 1);
-    last = target + 1 == rules_.targets && ++part.pieces_done == part.pieces;
-  }
-  if (last && pages_left_ == 0 && !context_.shares_rows()) Search(nodes, part, worker);
-}
-
-void SplitFinder::Search(std::span<GrowingNode> nodes, Part& part, Worker& worker) {
-  const std::array<int32_t, 2> pair{part.siblings.built, part.siblings.other};
-  const GrowingNode& built = nodes[pair[0]];
-  Sums* other = pair[1] >= 0 && nodes[pair[1]].open ? nodes[pair[1]].histogram : nullptr;
-  std::array<std::vector<int32_t>, 2> live;
-  for (const int32_t index : part.columns.wanted) {
-    const BinnedColumn& column = bins_.columns[index];
-    for (int32_t target = 0; target < rules_.targets; ++target) {
-      const int64_t first = target * rules_.plane + column.first_bin;
-      tree::CompleteColumn<tree::Solo>(column, built.targets[target].total, built.histogram + first,
-                                       other != nullptr ? other + first : nullptr);
-    }
-    for (int side = 0; side < (other != nullptr ? 2 : 1); ++side) {
-      const GrowingNode& node = nodes[pair[side]];
-      if (!node.open) continue;
-      if (column.storage == Storage::kSparse) {
-        if (!CanSplit(node, column)) continue;
-        live[side].push_back(index);
-      }
-      if (!tree::Admits(tree::BitsOf(node.features), column.feature)) continue;
-      if (rules_.plain()) {
-        SearchColumn<true>(node, index, worker, part.best[side]);
-      } else {
-        SearchColumn<false>(node, index, worker, part.best[side]);
+  context_.Timed("search", [&] {
+    SearchShared(nodes);
+    for (const Chunk& chunk : chunks_) {
+      for (int side = 0; side < chunk.siblings.count(); ++side) {
+        const auto& [best, live] = chunk.findings[side];
+        nodes[chunk.siblings[side]].split.KeepBetter(best);
+        std::vector<int32_t>& all_live = live_columns_[chunk.siblings[side]];
+        all_live.insert(all_live.end(), live.begin(), live.end());
       }
     }
-  }
-  if (bins_.First(part.columns.group).storage != Storage::kSparse) return;
-  live_columns_[pair[0]] = std::move(live[0]);
-  if (other != nullptr) live_columns_[pair[1]] = std::move(live[1]);
-}
-
-// One side of any split lacks the default bin.
-bool SplitFinder::CanSplit(const GrowingNode& node, const BinnedColumn& sparse) const {
-  const Sums* unlisted = node.histogram + sparse.first_bin + sparse.default_bin;
-  for (int32_t target = 0; target < rules_.targets; ++target) {
-    const Sums listed = node.targets[target].total - unlisted[target * rules_.plane];
-    if (static_cast<double>(listed.h) >= rules_.penalties.least()) return true;
-  }
-  return false;
-}
-
-template <bool kPlain>
-void SplitFinder::SearchColumn(const GrowingNode& node, int32_t index, Worker& worker,
-                               tree::Split& best) const {
-  const BinnedColumn& column = bins_.columns[index];
-  if (!kPlain && std::ssize(worker.tallies) < 2 * column.bins)
-    worker.tallies.resize(2 * column.bins);
-  tree::ColumnSearch<tree::Solo, kPlain> search(
-      rules_, column, index, {node.histogram, node.targets.data()}, worker.tallies.data(), best);
-  if (rules_.Partitions(column)) {
-    worker.category_keys.resize(column.bins);
-    search.TryPartitions(worker.category_keys.data());
-  } else if (!kPlain || column.categorical || column.bins < kLeastVectorBins ||
-             gradients_[0].narrow == nullptr) {
-    search.TryEachBin();
-  } else {
-    const Threshold found =
-        BestThreshold(rules_.penalties, node.histogram + column.first_bin, column.value_bins(),
-                      search.missing(), node.targets[0].total, best.score);
-    if (found.score > 0) search.Try(tree::SplitKind::kThreshold, found.bin, found.bin, found.left);
-  }
-}
-
-void SplitFinder::SetLeftSide(GrowingNode& node) const {
-  if (node.split.score == 0) return;
-  const BinnedColumn& column = bins_.columns[node.split.column];
-  const auto bins = [&](int32_t target) {
-    return node.histogram + target * rules_.plane + column.first_bin;
-  };
-  node.left_bins.resize(tree::WordsFor(column.bins));
-  for (int32_t bin = 0; bin < column.bins; ++bin) {
-    if (GoesLeft(node.split, column, bins(node.split.lead), rules_.penalties, bin))
-      tree::SetBit(node.left_bins.data(), bin);
-  }
-  for (int32_t target = 0; target < rules_.targets; ++target) {
-    node.left_totals.push_back(
-        tree::LeftTotal<tree::Solo>(node.left_bins.data(), column, bins(target)));
-  }
+    context_.ParallelBlocks(std::ssize(batch_), 8, [&](int64_t begin, int64_t end, int) {
+      for (const Siblings& siblings : std::span(batch_).subspan(begin, end - begin)) {
+        for (int side = 0; side < siblings.count(); ++side) {
+          SetLeftSide(bins_, plan_->rules, nodes[siblings[side]]);
+        }
+        if (siblings.parent >= 0) live_columns_[siblings.parent] = std::vector<int32_t>();
+      }
+    });
+  });
 }
 
 }  // namespace graft::cpu

@@ -5,9 +5,11 @@
 
 #include "gpu/histogram.h"
 #include "gpu/leaves.h"
+#include "gpu/parcel.h"
 #include "gpu/partition.h"
 #include "gpu/search.h"
 #include "tree/binned_backend.h"
+#include "tree/binning/by_column.h"
 #include "tree/ranks/histogram_exchange.h"
 
 namespace graft::gpu {
@@ -44,11 +46,9 @@ class GpuBackend final : public tree::BinnedBackend {
       : BinnedBackend(context, bins, kLargeBatchBytes),
         context_(context),
         order_(context, 2 * bins.rows),
-        jobs_(context),
-        targets_(context),
-        words_(context),
+        by_column_(context, bins),
+        parcel_(context),
         tree_features_(context),
-        partitioner_(context),
         builder_(context, bins),
         exchange_(context, bins),
         searcher_(context, bins),
@@ -69,11 +69,11 @@ class GpuBackend final : public tree::BinnedBackend {
       own.from = Order(1) + first_row;
       own.to = Order(0) + first_row;
       own.rows = static_cast<uint32_t>(bins().page_starts[page + 1] - first_row);
-      own.left_rows = Min<int64_t>(own.rows, gradients.sampled_rows);  // at most
+      own.left_rows = gradients.sample.whole() ? own.rows : 0;
     };
     const std::vector<Job> done = Run(batch, place, [&](Jobs jobs, const tree::CellPage& page) {
       Number(context_, Order(gradients.sample.whole() ? 0 : 1) + page.first_row, page.rows);
-      if (!gradients.sample.whole()) partitioner_.Divide(jobs, gradients.sample, page.first_row);
+      if (!gradients.sample.whole()) Divide(context_, jobs, gradients.sample, page.first_row);
     });
     ranges_.resize(bins().pages());
     for (size_t at = 0; const int64_t page : batch.pass) {
@@ -99,8 +99,8 @@ class GpuBackend final : public tree::BinnedBackend {
       job.rows = range.count;
     };
     const std::vector<Job> done = Run(batch, place, [&](Jobs jobs, const tree::CellPage& page) {
-      if (plan_->paths != nullptr) return partitioner_.Divide(jobs, *plan_->paths, page.first_row);
-      partitioner_.Divide(jobs, page.cells, words_.data());
+      if (plan_->paths != nullptr) return Divide(context_, jobs, *plan_->paths, page.first_row);
+      Divide(context_, jobs, by_column_.Of(page.cells), words_);
     });
 
     ranges_.resize(nodes.size() * bins().pages());
@@ -147,7 +147,7 @@ class GpuBackend final : public tree::BinnedBackend {
     job.children[0] = batch.AddChild(nodes[parent.left]);
     job.children[1] = batch.AddChild(nodes[parent.left + 1]);
     job.left_bins = batch.AddSet(parent.left_bins);
-    if (plan_->paths == nullptr) job.column = bins().columns[parent.split.column];
+    if (plan_->paths == nullptr) job.column = by_column_.Column(parent.split.column);
     job.inherited = nodes[parent.left].histogram;
     job.spare = nodes[parent.left + 1].histogram;
   }
@@ -156,60 +156,69 @@ class GpuBackend final : public tree::BinnedBackend {
   template <class Place>
   std::vector<Jobs> Submit(const Batch& batch, const Place& place, std::vector<Job>& all) {
     const auto count = static_cast<int32_t>(batch.jobs.size());
-    jobs_.Resize(count * std::ssize(batch.pass));
+    all.resize(count * batch.pass.size());
+    parcel_.Begin(all, batch.targets, batch.words);
+    jobs_ = parcel_.Next<Job>();
     std::vector<Jobs> pages;
     for (const int64_t page : batch.pass) {
-      Job* on_device = jobs_.data() + all.size();
+      const std::span<Job> own = std::span(all).subspan(pages.size() * count, count);
+      int64_t rows = 0;
       for (int32_t at = 0; at < count; ++at) {
-        place(all.emplace_back(batch.jobs[at]), at, page);
-        if (!pages.empty()) all.back().leader = pages[0].items + at;
+        place(own[at] = batch.jobs[at], at, page);
+        if (!pages.empty()) own[at].leader = jobs_ + at;
+        rows += own[at].rows;
       }
-      const std::span<Job> own = std::span(all).last(count);
-      pages.push_back(
-          {on_device, count, Partitioner::Plan(own), builder_.Plan(own, plan_->gradients)});
+      pages.push_back({jobs_ + pages.size() * count, count, PlanPartition(own), rows});
     }
-    jobs_.Upload(all);
-    targets_.Upload(batch.targets);
-    words_.Upload(batch.words);
+    parcel_.Add(all);
+    targets_ = parcel_.Add(batch.targets);
+    words_ = parcel_.Add(batch.words);
+    parcel_.Send();
     return pages;
   }
 
   // Divides and sums each page, and searches. The host waits only at the end, so it fetches each
   // page while the device works on the last. Returns every page's jobs, with their left rows.
-  template <class Place, class Divide>
-  std::vector<Job> Run(const Batch& batch, const Place& place, const Divide& divide) {
+  template <class Place, class DividePage>
+  std::vector<Job> Run(const Batch& batch, const Place& place, const DividePage& divide) {
     std::vector<Job> all;
     const std::vector<Jobs> pages = Submit(batch, place, all);
     const uint32_t* features = plan_->features.empty() ? nullptr : tree_features_.data();
-    builder_.Clear(pages[0], plan_->rules.targets);
     for (size_t turn = 0; turn < pages.size(); ++turn) {
       const tree::CellPage page = reader().Read(batch.pass[turn]);
       context_.Timed("partition", [&] { divide(pages[turn], page); });
       if (turn == 0 && context_.shares_rows())
         AgreeOnChildren(std::span(all).first(pages[0].count));
-      context_.Timed("histograms",
-                     [&] { builder_.Add(pages[turn], page, plan_->gradients, features); });
+      context_.Timed("histograms", [&] {
+        builder_.Add(pages[turn], page, turn == 0, plan_->gradients, features);
+      });
     }
     if (context_.shares_rows()) context_.Timed("exchange", [&] { AddOtherRanks(batch); });
-    context_.Timed("search", [&] {
-      searcher_.Search({pages[0], targets_.data(), words_.data(), features, plan_->rules});
-    });
-    if (pages.size() > 1) return jobs_.Download();
+    context_.Timed("search",
+                   [&] { searcher_.Search({pages[0], targets_, words_, features, plan_->rules}); });
+    if (pages.size() > 1) {
+      Fetch(all);
+      return all;
+    }
     for (int32_t at = 0; at < pages[0].count; ++at)
       all[at].left_rows = searcher_.Found(at, 0).left_rows;
     return all;
   }
 
+  void Fetch(std::span<Job> first_jobs) const {
+    context_.Copy(first_jobs.data(), jobs_, std::ssize(first_jobs));
+    context_.Wait();
+  }
+
   // `jobs` are the host's copies of the first page's, which has just been divided.
   void AgreeOnChildren(std::span<Job> jobs) {
     if (jobs[0].inherited == nullptr) return;
-    context_.Copy(jobs.data(), jobs_.data(), std::ssize(jobs));
-    context_.Wait();
+    Fetch(jobs);
     std::vector<int64_t> surplus;
     for (const Job& job : jobs) surplus.push_back(2 * int64_t{job.left_rows} - job.rows);
     auto job = jobs.begin();
     for (const int child : tree::SmallerChildren(context_, surplus)) job++->agreed = child;
-    context_.Copy(jobs_.data(), jobs.data(), std::ssize(jobs));
+    context_.Copy(jobs_, jobs.data(), std::ssize(jobs));
   }
 
   void AddOtherRanks(const Batch& batch) {
@@ -229,11 +238,12 @@ class GpuBackend final : public tree::BinnedBackend {
 
   Context context_;
   Buffer<uint32_t> order_;
-  Buffer<Job> jobs_;
-  Buffer<tree::Target> targets_;
-  Buffer<uint32_t> words_;
+  tree::CellsByColumn by_column_;
+  Parcel parcel_;  // the batch in hand, which the next three point into
+  Job* jobs_ = nullptr;
+  const tree::Target* targets_ = nullptr;
+  const uint32_t* words_ = nullptr;
   Buffer<uint32_t> tree_features_;
-  Partitioner partitioner_;
   HistogramBuilder builder_;
   tree::HistogramExchange exchange_;
   Searcher searcher_;

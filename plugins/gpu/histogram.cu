@@ -1,217 +1,110 @@
+// The jobs' built rows are laid end to end, and each block takes an equal stretch of them, for one
+// band. So the blocks end together, however unevenly the nodes were divided:
+//
+//   jobs     | 0             | 1 | 2 | 3       |
+//   blocks   |        |        |        |      |
 #include <algorithm>
+#include <vector>
 
-#include "gpu/atomics.h"
 #include "gpu/histogram.h"
-#include "tree/bit_set.h"
+#include "gpu/histogram_tables.h"
+#include "gpu/wave.h"
 
 namespace graft::gpu {
 namespace {
 
 using tree::BinnedColumn;
 using tree::Storage;
-using tree::Sums;
 
-constexpr int kThreads = 512;
+constexpr int kThreads = kTableThreads;
 constexpr int kBlocksPerProcessor = 3;
-// With fewer rows, clearing and flushing a block's sums costs more than sharing the rows saves.
-constexpr uint32_t kLeastBlockRows = 1024;
+// A job's flush takes as long as this many rows, so it has as many unreal ones before its own.
+constexpr int64_t kFlushRows = 512;
+// With fewer rows, flushing a block's sums costs more than sharing the rows saves.
+constexpr int64_t kLeastBlockRows = 1024;
 
-// A block keeps two 32-bit words for each bin, in shared memory. A width says what is in them.
-
-// The gradient and the Hessian.
-struct NarrowWidth {
-  static constexpr int kFields = 2;  // that one block sums
-  using Term = tree::Narrow;
-  const tree::Narrow* pairs;
-
-  __device__ Term Load(uint32_t row) const { return pairs[row]; }
-  __device__ static void Add(uint32_t& first, uint32_t& second, Term term) {
-    atomicAdd(&first, static_cast<uint32_t>(term.g));
-    atomicAdd(&second, static_cast<uint32_t>(term.h));
+// Clears `bins` of each job's spare histogram. The first wave also lays the jobs end to end.
+__global__ void __launch_bounds__(kThreads) Prepare(Jobs jobs, int64_t bins, int64_t* work_before) {
+  const int64_t bin = int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (bin < bins) jobs.items[blockIdx.y].spare[bin] = {};
+  if (bin >= kWave || blockIdx.y > 0) return;
+  if (bin == 0) work_before[0] = 0;
+  tree::Sums before;  // in `g`
+  for (int32_t first = 0; first < jobs.count; first += kWave) {
+    const int32_t job = first + Wave::lane();
+    const int64_t rows = job < jobs.count ? jobs.items[job].built_rows() : 0;
+    const tree::Sums upto = before + Wave::Scan({rows > 0 ? rows + kFlushRows : 0});
+    if (job < jobs.count) work_before[job + 1] = upto.g;
+    before = Wave::Last(upto);
   }
-  __device__ static void Add(Sums& sums, Term term) {
-    AddGlobal(sums.g, term.g);
-    AddGlobal(sums.h, term.h);
-  }
-  __device__ static void Flush(const uint32_t& first, const uint32_t& second, int field,
-                               Sums& sums) {
-    AddGlobal(field == 0 ? sums.g : sums.h, static_cast<int32_t>(field == 0 ? first : second));
-  }
-};
+}
 
-// The two halves of the gradient, or of the Hessian, as blockIdx.y says.
-struct WideWidth {
-  static constexpr int kFields = 1;
-  using Term = int64_t;
-  const Sums* pairs;
-
-  __device__ static auto& Field(auto& sums) { return blockIdx.y == 0 ? sums.g : sums.h; }
-  __device__ Term Load(uint32_t row) const { return Field(pairs[row]); }
-  __device__ static void Add(uint32_t& first, uint32_t& second, Term term) {
-    AddShared(first, second, term);
-  }
-  __device__ static void Add(Sums& sums, Term term) { AddGlobal(Field(sums), term); }
-  __device__ static void Flush(const uint32_t& first, const uint32_t& second, int, Sums& sums) {
-    AddGlobal(Field(sums), Join(first, second));
-  }
-};
-
-// What a launch sums. Neighbouring blocks take the same rows and different groups. blockIdx.z is
-// the output.
+// What a launch sums. Neighbouring blocks take the same rows and different bands. blockIdx.z is the
+// output.
 struct Task {
   Jobs jobs;
+  const int64_t* work_before;
   tree::Cells cells;
   const BinnedColumn* columns;
-  const tree::Group* groups;
-  int32_t group_count;
   const uint32_t* features;
   int64_t rows;
   int64_t plane;
+  const Band* bands = nullptr;
+  int32_t band_count = 0;
 };
 
-// What this block sums.
-struct Share {
-  tree::Group group;
-  const BinnedColumn* columns;  // the group's
-  const uint32_t* rows;
-  uint32_t count;
-  Sums* histogram;
+template <class Table, class Width>
+__global__ void __launch_bounds__(kThreads, kBlocksPerProcessor) SumBand(Task task, Width width) {
+  extern __shared__ __align__(16) uint32_t words[];
+  const int64_t* before = task.work_before;
+  const int64_t work = before[task.jobs.count];
+  const int64_t stretch = Max(CeilDiv(work, gridDim.x / task.band_count), kLeastBlockRows);
+  int64_t at = blockIdx.x / task.band_count * stretch;
+  const int64_t end = Min(at + stretch, work);
+  if (at >= end) return;
 
-  __device__ explicit Share(const Task& task)
-      : group(task.groups[blockIdx.x % task.group_count]),
-        columns(task.columns + group.first_column) {
-    const int32_t block = blockIdx.x / task.group_count;
-    const Job& job = task.jobs.Owning<&Job::histogram_blocks>(block);
-    const int64_t all = job.built() == 0 ? job.left_rows : job.rows - job.left_rows;
-    const int64_t each = Max<int64_t>(CeilDiv(all, job.histogram_blocks.count), kLeastBlockRows);
-    const int64_t first = Min(all, (block - job.histogram_blocks.first) * each);
-    rows = job.to + (job.built() == 0 ? 0 : job.left_rows) + first;
-    count = static_cast<uint32_t>(Min(each, all - first));
-    histogram = job.spare + blockIdx.z * task.plane;
+  for (int word = threadIdx.x; word < kTableWords / 4; word += kThreads) {
+    reinterpret_cast<uint4*>(words)[word] = {};
   }
-};
-
-__device__ void ClearShared(uint32_t* words, int count, uint32_t value) {
-  for (int at = threadIdx.x; at < count / 4; at += kThreads) {
-    reinterpret_cast<uint4*>(words)[at] = {value, value, value, value};
-  }
-}
-
-// A thread loads a word of four bins. The sums of slot s are all in bank s, and 32 neighbouring
-// threads are on 32 different slots at each step, so no two conflict, whatever the data. Eight
-// threads span the slots, and four such teams take the bytes of their words in different orders.
-// A narrower tile repeats across the slots.
-constexpr int kSlots = tree::kByteTileColumns;
-constexpr int kTileWords = kSlots * tree::kByteBins;
-static_assert(2 * kTileWords * sizeof(uint32_t) <= kSharedBytes);
-
-template <class Width>
-__global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
-    SumByteTile(Task task, Width width) {
-  constexpr int kInFlight = 4;
-  extern __shared__ __align__(16) uint32_t sums[];
-  const Share share(task);
-  if (share.count == 0) return;
+  const Band band = task.bands[blockIdx.x % task.band_count];
+  const Table table{
+      {task.cells, task.columns + band.first_column, band.columns, task.features, words}};
   width.pairs += blockIdx.z * task.rows;
-  ClearShared(sums, 2 * kTileWords, 0);
-  __syncthreads();
-
-  const uint32_t row_words = share.columns[0].stride / 4;
-  const uint32_t word = threadIdx.x % row_words;
-  const uint32_t rows_at_once = kThreads / row_words;
-  const auto* tile = reinterpret_cast<const uint32_t*>(task.cells.tiles + share.columns[0].offset);
-  const uint32_t end = 4 * word < share.group.columns ? share.count : 0;
-  for (uint32_t first = threadIdx.x / row_words; first < end; first += kInFlight * rows_at_once) {
-    uint32_t bins[kInFlight];
-    typename Width::Term terms[kInFlight];
-#pragma unroll
-    for (int step = 0; step < kInFlight; ++step) {
-      const uint32_t row = share.rows[Min(first + step * rows_at_once, end - 1)];
-      bins[step] = tile[int64_t{row} * row_words + word];
-      terms[step] = width.Load(row);
-    }
-#pragma unroll
-    for (int step = 0; step < kInFlight; ++step) {
-      if (first + step * rows_at_once >= end) break;
-#pragma unroll
-      for (uint32_t turn = 0; turn < 4; ++turn) {
-        const uint32_t byte = (turn + threadIdx.x / 8) % 4;
-        const uint32_t at = (bins[step] >> 8 * byte & 0xff) * kSlots + threadIdx.x % 8 * 4 + byte;
-        Width::Add(sums[at], sums[kTileWords + at], terms[step]);
-      }
-    }
-  }
-  __syncthreads();
-
-  // Four threads flush neighbouring sums of one slot, which share a sector of global memory.
-  const int slot = threadIdx.x / 4 % kSlots;
-  const int place = slot % (4 * row_words);
-  if (place >= share.group.columns || !tree::Admits(task.features, share.columns[place].feature))
-    return;
-  Sums* bins = share.histogram + share.columns[place].first_bin;
-  const int items = share.columns[place].bins * Width::kFields;
-  for (int item = threadIdx.x / (4 * kSlots) * 4 + threadIdx.x % 4; item < items;
-       item += kThreads / kSlots) {
-    const int bin = item / Width::kFields;
-    Width::Flush(sums[bin * kSlots + slot], sums[kTileWords + bin * kSlots + slot],
-                 item % Width::kFields, bins[bin]);
+  int32_t index =
+      PartitionPoint(0, task.jobs.count, [&](int32_t job) { return before[job + 1] <= at; });
+  while (at < end) {
+    while (before[index + 1] <= at) ++index;
+    const int64_t first_row = before[index] + kFlushRows;
+    at = Max(at, first_row);
+    if (at >= end) return;
+    const auto count =
+        static_cast<uint32_t>(Min(Min(end, before[index + 1]) - at, int64_t{tree::kNarrowRows}));
+    const Job& job = task.jobs.items[index];
+    tree::Sums* histogram = job.spare + blockIdx.z * task.plane;
+    __syncthreads();
+    table.Add(job.to + (job.built() == 0 ? 0 : job.left_rows) + (at - first_row), count, width,
+              histogram);
+    __syncthreads();
+    table.template Flush<Width>(histogram);
+    at += count;
   }
 }
 
-// For groups with too many bins for shared memory. It holds a cache, in which each line belongs to
-// the first bin that asks for it: most likely a frequent one. The others go to global memory.
-constexpr int kLines = 4096;
-constexpr uint32_t kUnclaimed = ~0U;
-
-template <class Width, Storage kStorage>
-__global__ void __launch_bounds__(kThreads, kBlocksPerProcessor)
-    SumThroughCache(Task task, Width width) {
-  constexpr int kRowThreads = tree::kShortTileColumns;
-  extern __shared__ __align__(16) uint32_t sums[];
-  uint32_t* owners = sums + 2 * kLines;
-  const Share share(task);
-  if (share.count == 0) return;
-  width.pairs += blockIdx.z * task.rows;
-  ClearShared(sums, 2 * kLines, 0);
-  ClearShared(owners, kLines, kUnclaimed);
-  __syncthreads();
-
-  const int lane = threadIdx.x % kRowThreads;
-  for (uint32_t at = threadIdx.x / kRowThreads; at < share.count; at += kThreads / kRowThreads) {
-    const uint32_t row = share.rows[at];
-    const typename Width::Term term = width.Load(row);
-    const auto add = [&](uint32_t bin) {
-      const uint32_t line = bin % kLines;
-      uint32_t owner = static_cast<volatile uint32_t*>(owners)[line];
-      if (owner == kUnclaimed) owner = atomicCAS(&owners[line], kUnclaimed, bin);
-      if (owner == bin || owner == kUnclaimed) {
-        Width::Add(sums[line], sums[kLines + line], term);
-      } else {
-        Width::Add(share.histogram[bin], term);
-      }
-    };
-    if constexpr (kStorage == Storage::kSparse) {
-      const int64_t end = task.cells.row_starts[row + int64_t{1}];
-      for (int64_t entry = task.cells.row_starts[row] + lane; entry < end; entry += kRowThreads) {
-        add(task.cells.entries[entry]);
-      }
-    } else if (lane < share.group.columns) {
-      add(share.columns[lane].first_bin + task.cells.Bin(share.columns[lane], row));
-    }
-  }
-  __syncthreads();
-
-  for (int item = threadIdx.x; item < kLines * Width::kFields; item += kThreads) {
-    const int line = item / Width::kFields;
-    if (owners[line] == kUnclaimed) continue;
-    Width::Flush(sums[line], sums[kLines + line], item % Width::kFields,
-                 share.histogram[owners[line]]);
+// The fewest stretches for each of `units` that fill the card's last round of blocks well.
+int64_t Stretches(int64_t units, int64_t resident_blocks) {
+  for (int64_t room = resident_blocks;; room += resident_blocks) {
+    if (8 * (room - room % units) >= 7 * room) return room / units;
   }
 }
 
-__global__ void ClearSpares(Jobs jobs, int64_t bins) {
-  const int64_t bin = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (bin < bins) jobs.items[blockIdx.y].spare[bin] = {};
+// How many of these, from the first on, fit a ShortTable.
+int32_t FittingShorts(std::span<const BinnedColumn> columns) {
+  int32_t count = 0;
+  for (int32_t bins = 0; count < std::ssize(columns); ++count) {
+    bins += columns[count].bins;
+    if (bins > kTableBins) break;
+  }
+  return count;
 }
 
 }  // namespace
@@ -219,67 +112,62 @@ __global__ void ClearSpares(Jobs jobs, int64_t bins) {
 HistogramBuilder::HistogramBuilder(Context context, const tree::Bins& bins)
     : context_(context),
       bins_(bins),
-      groups_(context, bins.groups),
+      byte_bands_(context),
+      short_bands_(context),
+      cached_bands_(context),
+      work_before_(context),
       processors_(Processors(context)) {
+  std::vector<Band> bytes;
+  std::vector<Band> shorts;
+  std::vector<Band> cached;
   for (const tree::Group& group : bins.groups) {
-    byte_tiles_ += bins.First(group).storage == Storage::kBytes ? 1 : 0;
-    short_tiles_ += bins.First(group).storage == Storage::kShorts ? 1 : 0;
+    const Storage storage = bins.First(group).storage;
+    if (storage != Storage::kShorts) {
+      (storage == Storage::kBytes ? bytes : cached).push_back({group.first_column, group.columns});
+      continue;
+    }
+    for (int32_t first = group.first_column, end = first + group.columns; first < end;) {
+      const int32_t most = std::min(end - first, kRowThreads);
+      const int32_t fitting = FittingShorts(std::span(bins.columns).subspan(first, most));
+      first += (fitting > 0 ? shorts : cached)
+                   .emplace_back(Band{first, fitting > 0 ? fitting : most})
+                   .columns;
+    }
   }
-}
-
-// The host does not yet know how many rows the built child has, only that on the first page it is
-// at most half, unless other ranks have a say.
-int32_t HistogramBuilder::Plan(std::span<Job> jobs,
-                               std::span<const tree::Gradients> gradients) const {
-  const auto most_rows = [&](const Job& job) -> int64_t {
-    if (job.inherited == nullptr) return job.left_rows;
-    return job.leader == nullptr && !context_.shares_rows() ? job.rows / 2 : job.rows;
-  };
-  int64_t work = 0;
-  for (const Job& job : jobs) work += most_rows(job) * groups_.size() * std::ssize(gradients);
-  if (gradients[0].narrow == nullptr) work *= 2;
-  const int64_t block_rows = std::clamp<int64_t>(CeilDiv(work, processors_ * kBlocksPerProcessor),
-                                                 kLeastBlockRows, tree::kNarrowRows);
-  int32_t blocks = 0;
-  for (Job& job : jobs) {
-    job.histogram_blocks = {blocks, static_cast<int32_t>(CeilDiv(most_rows(job), block_rows))};
-    blocks += job.histogram_blocks.count;
-  }
-  return blocks;
+  byte_bands_.Upload(bytes);
+  short_bands_.Upload(shorts);
+  cached_bands_.Upload(cached);
 }
 
 template <class Width>
 void HistogramBuilder::LaunchAll(Jobs jobs, tree::Cells cells, Width width, int32_t targets,
                                  const uint32_t* features) {
-  Task task{jobs,
-            cells,
-            bins_.device_columns.data(),
-            groups_.data(),
-            0,
-            features,
-            bins_.rows,
-            bins_.stored_bins};
-  const auto launch = [&](void (*kernel)(Task, Width), int32_t groups, int shared_words) {
-    task.group_count = groups;
-    const Grid grid{dim3(jobs.histogram_blocks * groups, 2 / Width::kFields, targets), kThreads,
-                    4 * shared_words};
-    Launch(context_, kernel, grid, task, width);
-    task.groups += groups;
+  Task task{jobs,       work_before_.data(), cells, bins_.device_columns.data(), features,
+            bins_.rows, bins_.stored_bins};
+  const auto launch = [&](void (*kernel)(Task, Width), const Buffer<Band>& bands) {
+    if (bands.size() == 0) return;
+    task.bands = bands.data();
+    task.band_count = static_cast<int32_t>(bands.size());
+    const int32_t passes = 2 / Width::kFields;
+    const int64_t stretches =
+        std::min(Stretches(bands.size() * passes * targets, processors_ * kBlocksPerProcessor),
+                 CeilDiv(jobs.rows + jobs.count * kFlushRows, kLeastBlockRows));
+    Launch(context_, kernel,
+           {dim3(stretches * bands.size(), passes, targets), kThreads, 4 * kTableWords}, task,
+           width);
   };
-  launch(SumByteTile<Width>, byte_tiles_, 2 * kTileWords);
-  launch(SumThroughCache<Width, Storage::kShorts>, short_tiles_, 3 * kLines);
-  launch(SumThroughCache<Width, Storage::kSparse>, groups_.size() - byte_tiles_ - short_tiles_,
-         3 * kLines);
+  launch(SumBand<ByteTable, Width>, byte_bands_);
+  launch(SumBand<ShortTable, Width>, short_bands_);
+  launch(SumBand<CachedTable, Width>, cached_bands_);
 }
 
-void HistogramBuilder::Clear(Jobs jobs, int64_t targets) {
-  const int64_t bins = bins_.stored_bins * targets;
-  Launch(context_, ClearSpares, {dim3(CeilDiv(bins, kThreads), jobs.count), kThreads}, jobs, bins);
-}
-
-void HistogramBuilder::Add(Jobs jobs, const tree::CellPage& page,
+void HistogramBuilder::Add(Jobs jobs, const tree::CellPage& page, bool first_page,
                            std::span<const tree::Gradients> gradients, const uint32_t* features) {
   const auto targets = static_cast<int32_t>(gradients.size());
+  const int64_t cleared = first_page ? int64_t{bins_.stored_bins} * targets : 0;
+  work_before_.Resize(jobs.count + 1);
+  Launch(context_, Prepare, {dim3(cleared / kThreads + 1, first_page ? jobs.count : 1), kThreads},
+         jobs, cleared, work_before_.data());
   if (gradients[0].narrow != nullptr) {
     LaunchAll(jobs, page.cells, NarrowWidth{gradients[0].narrow + page.first_row}, targets,
               features);

@@ -10,19 +10,20 @@
 
 namespace graft::gpu {
 
+// As many consecutive columns of a group as one block sums.
+struct Band {
+  int32_t first_column;
+  int32_t columns;
+};
+
 class HistogramBuilder {
  public:
   HistogramBuilder(Context context, const tree::Bins& bins);
 
-  // Sets each job's blocks, before the jobs are uploaded, and returns how many there are for each
-  // group.
-  int32_t Plan(std::span<Job> jobs, std::span<const tree::Gradients> gradients) const;
-
-  void Clear(Jobs jobs, int64_t targets);
   // Adds a page to a plane for each output, of the columns in the tree's set of `features`; the
-  // others' bins are undefined.
-  void Add(Jobs jobs, const tree::CellPage& page, std::span<const tree::Gradients> gradients,
-           const uint32_t* features);
+  // others' bins are undefined. The first page of a batch replaces what was there.
+  void Add(Jobs jobs, const tree::CellPage& page, bool first_page,
+           std::span<const tree::Gradients> gradients, const uint32_t* features);
 
  private:
   template <class Width>
@@ -31,9 +32,11 @@ class HistogramBuilder {
 
   Context context_;
   const tree::Bins& bins_;
-  Buffer<tree::Group> groups_;
-  int32_t byte_tiles_ = 0;
-  int32_t short_tiles_ = 0;
+  // By the kind of table that sums them: see histogram_tables.h.
+  Buffer<Band> byte_bands_;
+  Buffer<Band> short_bands_;
+  Buffer<Band> cached_bands_;
+  Buffer<int64_t> work_before_;  // each job, and the end
   int32_t processors_;
 };
 

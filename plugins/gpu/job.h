@@ -14,12 +14,6 @@
 
 namespace graft::gpu {
 
-// The blocks of a launch that work on one job.
-struct BlockRange {
-  int32_t first = 0;
-  int32_t count = 0;
-};
-
 // One parent and its children. The root is the left child of a job whose parent has all rows.
 struct Job {
   struct Child {
@@ -33,20 +27,22 @@ struct Job {
   const uint32_t* from = nullptr;  // the parent's rows, counted from the page's first
   uint32_t* to = nullptr;          // the left child's, and then the right's
   uint32_t rows = 0;
-  uint32_t left_rows = 0;           // set by the partition
+  uint32_t left_rows = 0;           // The partition counts them.
+  uint32_t rights_placed = 0;       // its cursor, from the back
   tree::Sums* inherited = nullptr;  // the parent's histogram; null for the root
   tree::Sums* spare = nullptr;
-  BlockRange partition_blocks;
-  BlockRange histogram_blocks;
+  int32_t first_block = 0;      // of the partition's launch
   const Job* leader = nullptr;  // on a later page, the same parent's job on the first
   int32_t agreed = -1;          // where other ranks hold rows too: the child that all of them build
 
+  GRAFT_HD uint32_t right_rows() const { return rows - left_rows; }
   // The child whose rows are summed into the spare histogram. The other gets the parent's.
   GRAFT_HD int built() const {
     const Job& first = leader != nullptr ? *leader : *this;
     if (first.agreed >= 0) return first.agreed;
-    return inherited == nullptr || first.left_rows < first.rows - first.left_rows ? 0 : 1;
+    return inherited == nullptr || first.left_rows < first.right_rows() ? 0 : 1;
   }
+  GRAFT_HD uint32_t built_rows() const { return built() == 0 ? left_rows : right_rows(); }
   GRAFT_HD tree::Sums* Histogram(int child) const { return child == built() ? spare : inherited; }
 };
 
@@ -55,14 +51,7 @@ struct Jobs {
   Job* items = nullptr;
   int32_t count = 0;
   int32_t partition_blocks = 0;  // of them all
-  int32_t histogram_blocks = 0;
-
-  template <BlockRange Job::* kBlocks>
-  __device__ Job& Owning(int32_t block) const {
-    return items[PartitionPoint(1, count,
-                                [&](int32_t job) { return (items[job].*kBlocks).first <= block; }) -
-                 1];
-  }
+  int64_t rows = 0;              // likewise
 };
 
 }  // namespace graft::gpu

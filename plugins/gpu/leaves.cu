@@ -79,7 +79,7 @@ void LeafFinder::UploadRoutes(const tree::Nodes& nodes) {
         routes.emplace_back(Route{0, 0, node.left, static_cast<int32_t>(left_bins.size())});
     if (node.left < 0) continue;
     const tree::BinnedColumn& column = bins_.columns[node.split.column];
-    const bool bytes = column.storage == tree::Storage::kBytes;
+    const bool bytes = column.storage == tree::Storage::kBytes && !column.bundled;
     route.place = bytes ? column.offset : node.split.column;
     route.stride = bytes ? column.stride : 0;
     left_bins.insert(left_bins.end(), node.left_bins.begin(), node.left_bins.end());

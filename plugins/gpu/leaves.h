@@ -13,8 +13,8 @@ namespace graft::gpu {
 
 // A node, small enough for one load.
 struct alignas(16) Route {
-  uint64_t place : 56;  // a byte column's offset; else the column's index
-  uint64_t stride : 8;  // a byte column's; else 0
+  uint64_t place : 56;  // the offset of a byte column that has a slot to itself; else its index
+  uint64_t stride : 8;  // such a column's; else 0
   int32_t left;         // -1 at a leaf
   int32_t left_bins;    // where its set starts
 };

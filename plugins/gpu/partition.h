@@ -1,4 +1,6 @@
-// A stable partition of each job's rows: mark those that go left, count them, and move them all.
+// Divides each job's rows, in one launch. Blocks claim room as they finish, the left rows' from the
+// front and the right rows' from the back. Their order varies from run to run, which integer sums
+// do not see; but each block's rows stay in order, so neighbours in memory are still read together.
 #pragma once
 
 #include <cstdint>
@@ -9,26 +11,13 @@
 
 namespace graft::gpu {
 
-class Partitioner {
- public:
-  explicit Partitioner(Context context) : context_(context), marks_(context), lefts_(context) {}
+// Sets each job's first block, before the jobs are uploaded, and returns how many there are.
+int32_t PlanPartition(std::span<Job> jobs);
 
-  // Sets each job's blocks, before the jobs are uploaded, and returns how many there are.
-  static int32_t Plan(std::span<Job> jobs);
-
-  // By each job's column and set of left bins.
-  void Divide(Jobs jobs, tree::Cells cells, const uint32_t* left_bins);
-  void Divide(Jobs jobs, tree::RowPaths paths, int64_t first_row);
-  // The sample goes left.
-  void Divide(Jobs jobs, tree::Subset sample, int64_t first_row);
-
- private:
-  template <class Rule>
-  void Run(Jobs jobs, Rule goes_left);
-
-  Context context_;
-  Buffer<WaveMask> marks_;  // a bit a row
-  Buffer<uint32_t> lefts_;  // for each block, its left rows; then those of its job's earlier blocks
-};
+// By each job's column and set of left bins.
+void Divide(Context context, Jobs jobs, tree::Cells cells, const uint32_t* left_bins);
+void Divide(Context context, Jobs jobs, tree::RowPaths paths, int64_t first_row);
+// The sample goes left.
+void Divide(Context context, Jobs jobs, tree::Subset sample, int64_t first_row);
 
 }  // namespace graft::gpu

@@ -7,6 +7,15 @@
 
 namespace graft::tree {
 
+bool HasRoomToSpare(Context context, int64_t bytes) {
+  constexpr int64_t kShare = 4;  // The rest is for the rows' arrays and the histograms.
+  BeginLaunches(context.device());
+  size_t free = 0;
+  size_t total = 0;
+  Check(GRAFT_VENDOR(MemGetInfo)(&free, &total));
+  return bytes * kShare < static_cast<int64_t>(free);
+}
+
 void SortSegments(Context context, float* values, std::span<const int32_t> starts) {
   const Buffer<int32_t> device_starts(context, starts);
   const Buffer<float> unsorted(context, starts.back());

@@ -13,6 +13,7 @@
 namespace graft::tree {
 
 inline constexpr int64_t kSortBatchValues = 32 << 20;
+inline constexpr int32_t kCachedRows = 8;
 // A tile's histogram has no conflicts, however skewed its columns are, and a sparse one has many.
 inline constexpr bool kThinsDenseColumns = false;
 
@@ -27,6 +28,8 @@ __device__ inline uint32_t AtomicAdd(uint32_t& word, uint32_t amount) {
 __device__ inline uint32_t AtomicReplace(uint32_t& word, uint32_t expected, uint32_t value) {
   return atomicCAS(&word, expected, value);
 }
+
+bool HasRoomToSpare(Context context, int64_t bytes);
 
 void SortSegments(Context context, float* values, std::span<const int32_t> starts);
 

@@ -1,9 +1,15 @@
 // The binned matrix, as the updaters read it.
 //
 // Each cell is the number of a bin of its column. A column is stored in one of three ways:
-//   bytes    up to 256 bins. Tiles of up to 32 columns, row-major, with rows padded by bin 0.
-//   shorts   more bins. Tiles of up to 8 columns.
+//   bytes    up to 256 bins. Tiles of up to 32 slots, row-major, with rows padded by bin 0.
+//   shorts   more bins. Tiles of up to 16 slots.
 //   sparse   mostly zero or mostly missing. Each row lists its other cells.
+//
+// A slot holds one column, or a bundle: neighbours of which no two leave bin 0 in the same row, as
+// with a one-hot code. Their bins are numbered on through the slot, as they are in a histogram:
+//
+//   bins     0 1 | 0 1 2 | 0 1
+//   cell     0 1   2 3 4   5 6      so 4 is the second column's bin 2, and the others' bin 0
 //
 // The rows are cut into pages, which all have one shape. Either there is one page, in the device's
 // memory, or they are on disk. cell_reader.h reads both.
@@ -23,8 +29,7 @@ namespace graft::tree {
 
 inline constexpr int32_t kMaxBins = 1 << 16;
 inline constexpr int32_t kByteBins = 1 << 8;
-inline constexpr int32_t kByteTileColumns = 32;
-inline constexpr int32_t kShortTileColumns = 8;
+inline constexpr int32_t kTileBytes = 32;  // in a row, at most
 
 // In the order in which columns are stored. A column of one bin cannot split, and needs no cells.
 enum class Storage : uint8_t { kBytes, kShorts, kSparse, kNone };
@@ -34,21 +39,26 @@ struct BinnedColumn {
   int32_t feature = 0;    // its place in the source
   int32_t first_bin = 0;  // its place in a histogram
   int32_t bins = 0;
-  int32_t default_bin =
-      0;  // that of zero or of missing. A sparse column need not list its cells there
+  // That of zero or of missing. A sparse column need not list its cells there.
+  int32_t default_bin = 0;
   Storage storage = Storage::kNone;
   uint8_t stride = 0;        // in a tile: the bytes in a row
   bool categorical = false;  // if so, a category's bin is its code
   bool has_missing = false;  // if so, the last bin is for missing values
-  bool thin = false;  // if so, some device may store it sparse, and leave its default bin unsummed
+  bool thin = false;         // if so, some device may leave its default bin unsummed
+  bool bundled = false;      // if so, it shares a slot
+  bool joins = false;        // if so, it is not that slot's first column
+  uint8_t first_cell = 0;    // the cell that stands for its bin 0
 
   GRAFT_HD int32_t value_bins() const { return bins - (has_missing ? 1 : 0); }
+  GRAFT_HD int32_t cell_bytes() const { return storage == Storage::kBytes ? 1 : 2; }
 };
 
 // Consecutive columns that are stored together: a tile, or all the sparse ones.
 struct Group {
   int32_t first_column = 0;
   int32_t columns = 0;
+  int32_t slots = 0;
 };
 
 // The cells of one page, in the device's memory. Rows count from its first.
@@ -57,12 +67,17 @@ struct Cells {
   const int64_t* row_starts = nullptr;  // rows + 1, into `entries`
   const uint32_t* entries = nullptr;    // first_bin + bin, so they rise within a row
 
+  GRAFT_HD int32_t ByteBin(const BinnedColumn& column, int64_t row) const {
+    const uint32_t bin = tiles[column.offset + row * column.stride] - column.first_cell;
+    return bin < static_cast<uint32_t>(column.bins) ? static_cast<int32_t>(bin) : 0;
+  }
+
   GRAFT_HD int32_t Bin(const BinnedColumn& column, int64_t row) const {
-    if (column.storage == Storage::kNone) return 0;
-    if (column.storage != Storage::kSparse) {
-      const uint8_t* cell = tiles + column.offset + row * column.stride;
-      return column.storage == Storage::kBytes ? *cell : *reinterpret_cast<const uint16_t*>(cell);
+    if (column.storage == Storage::kBytes) return ByteBin(column, row);
+    if (column.storage == Storage::kShorts) {
+      return *reinterpret_cast<const uint16_t*>(tiles + column.offset + row * column.stride);
     }
+    if (column.storage == Storage::kNone) return 0;
     const uint32_t first = column.first_bin;
     const uint32_t* listed = entries + row_starts[row];
     const auto count = static_cast<int32_t>(row_starts[row + 1] - row_starts[row]);

@@ -21,9 +21,17 @@ ColumnSampler::ColumnSampler(const GrowthOptions& options, const Constraints& co
   if (options.colsample_bytree < 1) tree_set_ = AsSet(tree_);
 }
 
+bool ColumnSampler::ChoosesByNode() const {
+  return SamplesByNode() || !constraints_.interactions.empty();
+}
+
+bool ColumnSampler::SamplesByNode() const {
+  return options_.colsample_bylevel * options_.colsample_bynode < 1;
+}
+
 FeatureSet ColumnSampler::OfNode(uint64_t path, std::span<const int32_t> above) {
   FeatureSet set;
-  if (options_.colsample_bylevel * options_.colsample_bynode < 1) {
+  if (SamplesByNode()) {
     while (levels_.size() <= above.size()) {
       const uint64_t key = Derive(Derive(key_, Purpose::kLevelColumns), levels_.size());
       levels_.push_back(Thin(tree_, options_.colsample_bylevel, key));

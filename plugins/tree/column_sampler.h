@@ -23,8 +23,11 @@ class ColumnSampler {
   const FeatureSet& OfTree() const { return tree_set_; }
   // Those of the tree's that a node may use. `above` are the features that its ancestors split on.
   FeatureSet OfNode(uint64_t path, std::span<const int32_t> above);
+  // If not, that gives every node all of them.
+  bool ChoosesByNode() const;
 
  private:
+  bool SamplesByNode() const;
   std::vector<int32_t> Thin(std::vector<int32_t> features, double share, uint64_t key) const;
   FeatureSet AsSet(std::span<const int32_t> features) const;
 

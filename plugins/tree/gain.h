@@ -58,6 +58,16 @@ class Penalties {
     return Score(left.g, left.h, right.g, right.h);
   }
 
+  // Negative only if that score is below `floor`. It costs no division, and leaves out the
+  // penalties that could only lower the score.
+  GRAFT_HD double Promise(double left_g, double left_h, double right_g, double right_h,
+                          double floor) const {
+    constexpr double kAllowForRounding = 1 - 1e-12;
+    const double left = left_h + lambda_;
+    const double right = right_h + lambda_;
+    return (left_g * left_g - floor * kAllowForRounding * left) * right + right_g * right_g * left;
+  }
+
   // The rest serve where weights have bounds, and take any sums.
 
   GRAFT_HD double Weight(const Sums& sums, const Bounds& bounds) const {

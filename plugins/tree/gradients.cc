@@ -49,12 +49,10 @@ struct Spreads {
 struct Sampled {
   int64_t g = 0;
   int64_t h = 0;
-  int64_t rows = 0;
   int64_t light_rows = 0;  // sampled or not
   GRAFT_HD void Merge(const Sampled& other) {
     g += other.g;
     h += other.h;
-    rows += other.rows;
     light_rows += other.light_rows;
   }
 };
@@ -79,7 +77,7 @@ Sampled Store(Context context, const Gradients& from, int64_t rows, Pair* pairs)
     const Subset sample{from.sample.key, kOwnLimits ? from.sample.limits[row] : from.sample.limit};
     const int64_t mask = sample.Has(static_cast<uint32_t>(row)) ? -1 : 0;
     const bool light = static_cast<uint64_t>(units.h - 1) < kLightUnits - 1;
-    return Sampled{units.g & mask, units.h & mask, -mask, light ? 1 : 0};
+    return Sampled{units.g & mask, units.h & mask, light ? 1 : 0};
   });
 }
 
@@ -112,7 +110,6 @@ std::vector<Gradients> GradientRounder::Round(View<const float> g, View<const fl
       const Sampled sampled =
           (sample.limits != nullptr ? Store<true, Pair> : Store<false, Pair>)(context_, target,
                                                                               rows, next);
-      target.sampled_rows = sampled.rows;
       target.total = {sampled.g, sampled.h};
       light += sampled.light_rows;
       next += rows;

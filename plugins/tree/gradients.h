@@ -22,8 +22,7 @@ struct Gradients {
   // The search adds up whichever of these is not null. Those of a tree's next output follow on.
   const Narrow* narrow = nullptr;
   const Sums* wide = nullptr;
-  int64_t sampled_rows = 0;  // of all ranks
-  Sums total;                // theirs
+  Sums total;  // of all ranks' sampled rows
 
   GRAFT_HD Sums ForLeaf(int64_t row) const { return wide_scale.Round(g[row], h[row]); }
 };

@@ -90,7 +90,7 @@ void Grower::AddNode(int32_t parent, uint64_t path, std::vector<Target> targets)
   // With several targets the children's sums are rounded apart, and may add up to a little more.
   node.open = (options_.max_depth == 0 || node.depth < options_.max_depth) &&
               hessians * (1 + 1e-9) >= 2 * plan_.rules.targets * penalties_.least();
-  if (!node.open) return;
+  if (!node.open || !sampler_.ChoosesByNode()) return;
   std::vector<int32_t> above;
   above.reserve(node.depth);
   for (int32_t at = parent; at >= 0; at = nodes_[at].parent)

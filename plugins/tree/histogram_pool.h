@@ -17,12 +17,12 @@ namespace graft::tree {
 class HistogramPool {
  public:
   HistogramPool(Context context, int64_t bins, const Paging& paging)
-      : context_(context), bins_(bins + 1), shares_(paging) {
+      : context_(context), bins_(bins), shares_(paging) {
     shares_.strict &= context.device() == GRAFT_HOST;
   }
 
-  int64_t bins() const { return bins_ - 1; }
-  int64_t histogram_bytes() const { return bins_ * int64_t{sizeof(Sums)}; }
+  int64_t bins() const { return bins_; }
+  int64_t histogram_bytes() const { return pitch() * int64_t{sizeof(Sums)}; }
 
   // Before each round. The ranks must expand the same nodes together, so all go by the least.
   void Plan(int64_t batch_bytes) {
@@ -47,10 +47,7 @@ class HistogramPool {
 
   // Its contents are undefined.
   Sums* Take() {
-    if (free_.empty()) {
-      Require(std::ssize(all_) + 1);
-      return all_.emplace_back(context_, bins_).data();
-    }
+    if (free_.empty()) AddSlab();
     Sums* histogram = free_.back();
     free_.pop_back();
     return histogram;
@@ -60,18 +57,29 @@ class HistogramPool {
     if (histogram != nullptr) free_.push_back(std::exchange(histogram, nullptr));
   }
 
-  void ReturnAll() {
-    free_.clear();
-    for (const Buffer<Sums>& buffer : all_) free_.push_back(buffer.data());
-  }
+  void ReturnAll() { free_ = all_; }
 
  private:
+  // Whole cache lines, and never none, so that no histogram is null.
+  int64_t pitch() const { return (bins_ / 4 + 1) * 4; }
+
+  // A GPU takes as long to allocate a histogram as to fill it, so they come by several.
+  void AddSlab() {
+    constexpr int64_t kSlabBytes = 4 << 20;
+    Require(std::ssize(all_) + 1);
+    const int64_t count =
+        std::max<int64_t>(std::min({std::ssize(all_), kSlabBytes / histogram_bytes(), room()}), 1);
+    Sums* slab = slabs_.emplace_back(context_, count * pitch()).data();
+    for (int64_t at = 0; at < count; ++at) free_.push_back(all_.emplace_back(slab + at * pitch()));
+  }
+
   Context context_;
-  int64_t bins_;         // one more than is used, so that no histogram is null
+  int64_t bins_;
   MemoryShares shares_;  // strict only if histograms are in the host's memory
   int64_t batch_size_ = 0;
   int64_t capacity_ = 0;
-  std::vector<Buffer<Sums>> all_;
+  std::vector<Buffer<Sums>> slabs_;
+  std::vector<Sums*> all_;
   std::vector<Sums*> free_;
 };
 

@@ -40,7 +40,8 @@ GRAFT_HD void CompleteColumn(const BinnedColumn& column, const Sums& total, Sums
   }
   if (other != nullptr) {
     for (int32_t bin = Team::lane(); bin < column.bins; bin += Team::kSize) {
-      other[bin] = other[bin] - built[bin];
+      other[bin].g -= built[bin].g;
+      other[bin].h -= built[bin].h;
     }
   }
   Team::Sync();

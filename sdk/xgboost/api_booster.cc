@@ -217,6 +217,11 @@ Dataset ApiBooster::ToScore(Dataset data) {
   return changes.empty() ? std::move(data) : With(data, changes);
 }
 
+bool ApiBooster::TakesPlain(int64_t width) {
+  WarnOfUnknown();
+  return learner_->has_model() && columns() == width;
+}
+
 void ApiBooster::Load(Model model) {
   const std::scoped_lock lock(mutex_);
   Parameters kept = learner_->parameters();

@@ -34,6 +34,8 @@ class ApiBooster final : public Handle {
   Dataset ToScore(Matrix& matrix);
   // Columns go by position, and a categorical column of numbers holds codes.
   Dataset ToScore(Dataset data);
+  // Whether data of this many columns, with no names or types, is ready for its model as it is.
+  bool TakesPlain(int64_t width);
   bool on_cpu() const;
   bool drops_trees() const;
   // Whether the default metric is disabled, and no other is set.

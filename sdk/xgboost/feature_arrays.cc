@@ -1,6 +1,8 @@
 #include "feature_arrays.h"
 
 #include <algorithm>
+#include <bit>
+#include <span>
 #include <utility>
 
 #include "interfaces.h"
@@ -33,6 +35,20 @@ Strings Spelled(const Array& integers) {
   Strings strings;
   for (const int64_t integer : IntegersOf(integers)) strings.push_back(std::to_string(integer));
   return strings;
+}
+
+// Whether its items are of that C++ type, and each row's lie side by side.
+template <class T>
+bool Holds(const Array& array, Element element) {
+  const int64_t step = array.columns == 1 ? array.row_stride : array.column_stride;
+  return array.element == element && !array.big_endian && array.validity == nullptr &&
+         step == sizeof(T) && array.row_stride % alignof(T) == 0 &&
+         std::bit_cast<uintptr_t>(array.data) % alignof(T) == 0;
+}
+
+template <class T>
+std::span<const T> ListOf(const Array& array) {
+  return {static_cast<const T*>(array.data), static_cast<size_t>(array.rows)};
 }
 
 }  // namespace
@@ -95,6 +111,27 @@ int64_t Features::rows() const {
 int64_t Features::columns() const {
   if (layout_ == Layout::kColumns) return arrays_[0].columns * std::ssize(arrays_);
   return layout_ == Layout::kCsr ? extent_ : arrays_[0].rows - 1;
+}
+
+std::optional<Page> Features::FewPlainRows(std::vector<int64_t>& offsets) const {
+  constexpr int64_t kFew = 64;
+  const Array& values = arrays_.back();
+  if (rows() < 1 || rows() > kFew || !origin_.on_host() || !described_.empty() ||
+      layout_ == Layout::kCsc || !Holds<float>(values, Element::kFloat32)) {
+    return std::nullopt;
+  }
+  if (layout_ == Layout::kColumns) {
+    return DensePage({static_cast<const float*>(values.data), values.rows, values.columns,
+                      values.row_stride / int64_t{sizeof(float)}, 1, GRAFT_HOST});
+  }
+  const Array& indices = arrays_[1];
+  if (std::ranges::any_of(arrays_, [](const Array& one) { return one.columns != 1; }) ||
+      !(Holds<int32_t>(indices, Element::kInt32) || Holds<int32_t>(indices, Element::kUint32))) {
+    return std::nullopt;
+  }
+  offsets = IntegersOf(arrays_[0]);
+  if (offsets.front() != 0 || offsets.back() != values.rows) return std::nullopt;
+  return CsrPage(offsets, ListOf<int32_t>(indices), ListOf<float>(values));
 }
 
 Dataset Features::Make(double missing, bool copy, const Host& host) const {

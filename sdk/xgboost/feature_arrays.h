@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,9 @@ class Features {
   int64_t rows() const;
   int64_t columns() const;
   const Origin& origin() const { return origin_; }
+
+  // As they lie, if they are a few rows of plain floats on the host. CSR's offsets go in `offsets`.
+  std::optional<Page> FewPlainRows(std::vector<int64_t>& offsets) const;
 
   Dataset Borrow(double missing, const Host& host) const { return Make(missing, false, host); }
   Dataset Copy(double missing, const Host& host) const { return Make(missing, true, host); }

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "boundary.h"
+#include "interface_memo.h"
 
 namespace graft::xgboost {
 namespace {
@@ -40,8 +41,10 @@ const Integer& RequireInteger(Element element) {
 }  // namespace
 
 Array ArrayAt(const char* json, std::string_view what, std::string_view kind) {
-  const std::string text = TextAt(json, what);
-  return About(what, [&] { return Array::FromInterface(text, kind); });
+  thread_local InterfaceMemo memo;
+  const std::string_view text = &At(json, what);
+  return About(
+      what, [&] { return kind == kOnHost ? memo.Read(text) : Array::FromInterface(text, kind); });
 }
 
 Array ArrayAnywhere(const char* json, std::string_view what, bool gpu_in_use) {

@@ -1,11 +1,14 @@
 // The calls that predict, and the shapes in which XGBoost gives each kind of result.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <numeric>
+#include <optional>
 
 #include "api_booster.h"
 #include "graft/buffer.h"
+#include "graft/page_view.h"
 #include "graft/runtime.h"
 #include "interfaces.h"
 
@@ -27,14 +30,23 @@ struct Request {
   Rounds rounds = {};
   bool strict_shape = false;
   bool training = false;
+  double missing = kMissing;
 };
 
-Request RequestIn(const Config& config) {
-  return {kOutputs[config.Integer("type", 0, std::ssize(kOutputs) - 1)],
-          {config.Integer("iteration_begin", 0, INT32_MAX),
-           config.Integer("iteration_end", 0, INT32_MAX)},
-          config.Flag("strict_shape"),
-          config.Flag("training")};
+// A server passes the same text with every row, and reading it costs more than predicting one.
+Request RequestIn(const char* text) {
+  thread_local std::optional<std::pair<std::string, Request>> last;
+  if (!last || text == nullptr || last->first != text) {
+    const Config config(text);
+    last = {text,
+            {kOutputs[config.Integer("type", 0, std::ssize(kOutputs) - 1)],
+             {config.Integer("iteration_begin", 0, INT32_MAX),
+              config.Integer("iteration_end", 0, INT32_MAX)},
+             config.Flag("strict_shape"),
+             config.Flag("training"),
+             config.Missing()}};
+  }
+  return last->second;
 }
 
 Output OutputOfOptions(int options) {
@@ -140,21 +152,43 @@ Results::Numbers PredictOnGpu(ApiBooster& booster, const Dataset& data, const st
   return {ShapeOf(*learner, request, rows, width), memory->values.data(), memory};
 }
 
-int PredictInPlace(BoosterHandle handle, const std::function<Features()>& read, const char* config,
-                   DMatrixHandle proxy, const bst_ulong** out_shape, bst_ulong* out_dimensions,
-                   const float** out) {
+// With no Dataset, whose making would take far longer than the rows.
+std::optional<Results::Numbers> PredictFewPlainRows(ApiBooster& booster, const Features& features,
+                                                    const Request& request) {
+  std::vector<int64_t> offsets;
+  const std::optional<Page> page = features.FewPlainRows(offsets);
+  if (!page || !std::isnan(request.missing) || !booster.TakesPlain(features.columns())) {
+    return std::nullopt;
+  }
+  const std::shared_ptr<const Scorer> scorer = booster.learner().ScorerFor(request.rounds);
+  const int64_t width = scorer->Width(request.output);
+  std::vector<float> values(page->rows * width);
+  scorer->Predict(*page, {values.data(), page->rows, width}, request.output);
+  return Results::Numbers::Of(std::move(values),
+                              ShapeOf(booster.learner(), request, page->rows, width));
+}
+
+Results::Numbers Predict(ApiBooster& booster, const Features& features, const Proxy* proxy,
+                         const Request& request) {
+  if (proxy == nullptr || proxy->fields().empty()) {
+    if (auto numbers = PredictFewPlainRows(booster, features, request)) return *std::move(numbers);
+  }
+  Dataset data = features.Borrow(request.missing, booster.learner().host());
+  if (proxy != nullptr) data = proxy->Describe(data);
+  data = booster.ToScore(data);
+  const Origin& origin = features.origin();
+  return origin.on_host() ? Predict(booster, data, request)
+                          : PredictOnGpu(booster, data, origin.device, request);
+}
+
+int PredictInPlace(BoosterHandle handle, const auto& read, const char* config, DMatrixHandle proxy,
+                   const bst_ulong** out_shape, bst_ulong* out_dimensions, const float** out) {
   return Call([&] {
     auto& booster = As<ApiBooster>(handle);
-    const Config given(config);
-    const Features features = read();
-    Dataset data = features.Borrow(given.Missing(), booster.learner().host());
-    if (proxy != nullptr) data = As<Proxy>(proxy).Describe(data);
-    data = booster.ToScore(data);
-    const Origin& origin = features.origin();
-    booster.results().Give(origin.on_host()
-                               ? Predict(booster, data, RequestIn(given))
-                               : PredictOnGpu(booster, data, origin.device, RequestIn(given)),
-                           out_shape, out_dimensions, out);
+    const Request request = RequestIn(config);
+    booster.results().Give(
+        Predict(booster, read(), proxy != nullptr ? &As<Proxy>(proxy) : nullptr, request),
+        out_shape, out_dimensions, out);
   });
 }
 
@@ -165,8 +199,8 @@ int XGBoosterPredictFromDMatrix(BoosterHandle booster, DMatrixHandle matrix, con
                                 const float** out) {
   return Call([&] {
     auto& serving = As<ApiBooster>(booster);
-    serving.results().Give(Predict(serving, As<Matrix>(matrix), RequestIn(Config(config))),
-                           out_shape, out_dimensions, out);
+    serving.results().Give(Predict(serving, As<Matrix>(matrix), RequestIn(config)), out_shape,
+                           out_dimensions, out);
   });
 }
 

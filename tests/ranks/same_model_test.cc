@@ -59,6 +59,14 @@ TEST_P(Ranks, FindTheSameCutsFromASampleOfManyRows) {
   }
 }
 
+// Only the last rank's rows show that two of the columns clash.
+TEST_P(Ranks, AgreeOnWhichColumnsShareASlot) {
+  for (const Split split : {Split::kRows, Split::kColumns}) {
+    ExpectSameModel(Exclusive(2000), "", split, 3);
+    ExpectSameModel(Exclusive(2000), "tree_method=approx", split, 3);
+  }
+}
+
 TEST_P(Ranks, MayStoreTheirRowsDifferently) {
   const Table table = Mixed(3000);
   const Model expected = Train(table, "", 3);

@@ -130,6 +130,12 @@ TEST_P(Binning, IsTheSameFromAnyLayoutAndPages) {
   }
 }
 
+TEST_P(Binning, KeepsEachCellOfColumnsThatShareASlot) {
+  const Table table = Exclusive(1500);
+  EXPECT_TRUE(SameBits(oracle::Joined(Bin(table, 256, {Layout::kRowMajor, 2}).features),
+                       oracle::Joined(Bin(table, 256, {Layout::kCsrWithoutMissing}).features)));
+}
+
 TEST_P(Binning, GivesOneModelFromTheHostsMemoryAndTheDevices) {
   const Table table = Generate({.rows = 1500, .kinds = {{.count = 3, .missing = 0.2}}});
   const Runtime runtime(device());

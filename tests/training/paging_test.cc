@@ -76,6 +76,12 @@ TEST_P(PagedBins, GiveTheSameModelFromSparseData) {
         {Layout::kCsrWithoutZeros});
 }
 
+TEST_P(PagedBins, GiveTheSameModelWhereColumnsShareASlot) {
+  Check(Exclusive(), "", {}, {30'000});
+  Check(Exclusive(), "tree_method=approx", {}, {30'000});
+  Check(Exclusive(2000, 2), "multi_strategy=multi_output_tree", {}, {30'000});
+}
+
 TEST_P(PagedBins, EndEarlyWhereTheEntriesCrowdIntoAFewRows) {
   Table table = Generate({.rows = 3000, .kinds = {{.count = 30}}});
   for (std::vector<float>& feature : table.features) {

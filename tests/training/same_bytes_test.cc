@@ -292,6 +292,13 @@ TEST_P(SameBytes, OnIndicatorColumns) {
   Check(table, "absent=zero max_depth=8", {.forms = {{}, kCsrOfNonzeros, kCsr}});
 }
 
+TEST_P(SameBytes, OnColumnsThatExcludeOneAnother) {
+  const Table table = Exclusive();
+  Check(table, "max_depth=8", {.forms = {{}, {Layout::kColumnMajor, 3}}, .rounds = 2});
+  Check(table, kSampled + kLossguide + "max_leaves=40 max_bin=16", {.rounds = 2});
+  Check(table, "max_bin=512 absent=zero", {.rounds = 1});
+}
+
 TEST_P(SameBytes, FromEachLayoutAndAnyPages) {
   const Table table = Mixed();
   Check(table, "subsample=0.8",

@@ -136,7 +136,9 @@ Table Generate(const Shape& shape) {
   for (const Kind& kind : shape.kinds) {
     for (int copy = 0; copy < kind.count; ++copy) {
       table.columns.push_back({.categorical = kind.categorical});
-      for (float& cell : table.features.emplace_back(shape.rows)) cell = random.Cell(kind);
+      for (int64_t row = 0; float& cell : table.features.emplace_back(shape.rows)) {
+        cell = kind.exclusive && row++ / 3 % kind.count != copy ? 0 : random.Cell(kind);
+      }
     }
   }
   for (int target = 0; target < shape.targets; ++target) {
@@ -158,6 +160,21 @@ Table Mixed(int64_t rows, int classes, int targets) {
                              {.values = 5}},
                    .targets = targets,
                    .classes = classes});
+}
+
+Table Exclusive(int64_t rows, int targets) {
+  Table table =
+      Generate({.rows = rows,
+                .kinds = {{.count = 6, .values = 3, .exclusive = true},
+                          {.count = 29},
+                          {.count = 30, .values = 2, .exclusive = true},
+                          {.count = 12, .values = 60, .missing = 0.1, .exclusive = true},
+                          {.missing = 0.3},
+                          {.count = 4, .values = 5, .categorical = true, .exclusive = true},
+                          {.count = 14, .values = 2, .zeros = 0.9, .exclusive = true}},
+                .targets = targets});
+  table.features[1].back() = table.features[4].back() = 1;
+  return table;
 }
 
 Table Grid() {

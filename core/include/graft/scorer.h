@@ -50,6 +50,9 @@ class GRAFT_API Scorer {
   std::vector<float> Predict(const Dataset& data, Output output = Output::kPrediction) const;
   // The same, into contiguous memory on the host or on the Scorer's device.
   void Predict(const Dataset& data, View<float> out, Output output = Output::kPrediction) const;
+  // The same for a DensePage or a CsrPage, whose columns and category codes are the model's own.
+  // It makes no Dataset, and so is the quickest way to predict a row.
+  void Predict(const Page& rows, View<float> out, Output output = Output::kPrediction) const;
   // The same in pieces, by rising rows, so that the result is never held whole. A piece is in host
   // memory, and lasts until `receive` returns. That must not use `data` itself.
   using Receiver = std::function<void(int64_t first_row, View<const float> piece)>;

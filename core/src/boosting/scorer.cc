@@ -7,6 +7,7 @@
 #include "boosting/evaluation.h"
 #include "boosting/explanations.h"
 #include "data/column_major.h"
+#include "data/csr.h"
 #include "data/pass.h"
 #include "data/sliced_matrix.h"
 #include "fail.h"
@@ -28,6 +29,16 @@ Parameters WithRecorded(const Parameters& given, const Model& model,
   Parameters recorded = model.parameters;
   std::erase_if(recorded, [](const auto& item) { return !IsRecorded(item.first); });
   return WithDefaults(given, recorded, lists);
+}
+
+Dataset DatasetOf(const Page& page, const std::vector<Column>& columns) {
+  if (page.layout == GRAFT_DENSE) return Dataset::Dense(page.values, {}, columns);
+  const auto list = []<class T>(View<const T> items) {
+    return std::span(items.data(), items.rows());
+  };
+  return Dataset::Csr(list(View<const int64_t>(page.offsets)),
+                      list(View<const int32_t>(page.indices)), list(View<const float>(page.values)),
+                      std::ssize(columns), {}, columns);
 }
 
 }  // namespace
@@ -61,6 +72,22 @@ class Scorer::State {
     ForEachPageOf(data, output, [&](const Page& page, const Beside& beside) {
       Fill(page, beside, output, out.Rows(page.first_row, page.rows));
     });
+  }
+
+  void Predict(Page page, View<float> out, Output output) const {
+    const int64_t columns = std::ssize(model_.columns);
+    const bool dense = page.layout == GRAFT_DENSE;
+    if (dense && page.values.shape[1] != columns) {
+      Fail("the data has {} columns, but the model has {}", page.values.shape[1], columns);
+    }
+    if (!dense && page.values.device != GRAFT_HOST) Fail("CSR rows must be in host memory");
+    if (!takes_bare_pages_ || IsExplanation(output) || page.values.device != GRAFT_HOST ||
+        !(dense || CheckCsr(page, columns))) {
+      return Predict(DatasetOf(page, model_.columns), out, output);
+    }
+    CheckOutput(out, page.rows, Width(output));
+    page.absent_is_zero = options_.absent == "zero" ? 1 : 0;
+    if (page.rows > 0) Fill(page, {}, output, out);
   }
 
   void PredictInPieces(const Dataset& data, const Receiver& receive, Output output) const {
@@ -216,6 +243,8 @@ class Scorer::State {
   Runtime runtime_;
   Context context_;
   std::unique_ptr<Predictor> predictor_;
+  const bool takes_bare_pages_ =
+      context_.device() == GRAFT_HOST && !context_.shares_columns() && !TakesOffset(model_);
 };
 
 Scorer::Scorer(const Model& model, const Parameters& parameters, const Host& host)
@@ -237,6 +266,10 @@ std::vector<float> Scorer::Predict(const Dataset& data, Output output) const {
 void Scorer::Predict(const Dataset& data, View<float> out, Output output) const {
   Jointly(Predicting(state_->team()),
           [&] { About(data.name(), [&] { state_->Predict(data, out, output); }); });
+}
+
+void Scorer::Predict(const Page& rows, View<float> out, Output output) const {
+  Jointly(Predicting(state_->team()), [&] { state_->Predict(rows, out, output); });
 }
 
 void Scorer::PredictInPieces(const Dataset& data, const Receiver& receive, Output output) const {

@@ -68,7 +68,7 @@ rapidjson::Value::ConstArray Node::Array() const {
 }
 
 std::string Node::PathOf(std::string_view key) const {
-  return fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key);
+  return path_.empty() ? std::string(key) : (path_ + '.').append(key);
 }
 
 std::optional<Node> Node::Find(std::string_view key) const {
@@ -95,8 +95,9 @@ std::vector<std::pair<std::string, Node>> Node::Members() const {
 
 std::vector<Node> Node::Items() const {
   std::vector<Node> items;
+  items.reserve(Array().Size());
   for (const rapidjson::Value& item : Array()) {
-    items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+    items.emplace_back(item, path_ + '[' + std::to_string(items.size()) + ']');
   }
   return items;
 }

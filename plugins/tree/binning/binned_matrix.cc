@@ -124,7 +124,8 @@ BinnedMatrix::BinnedMatrix(Context context, const Options& options, const Matrix
       Cuts lower = request.cuts != nullptr
                        ? TakeCuts(*request.cuts, info_.columns)
                        : FindCuts(context, request, own, census, options.max_bin);
-      LayOut(own, census, info_.columns, Completed(std::move(lower), info_.columns, census), bins_);
+      LayOut(context, source, own, census, Completed(std::move(lower), info_.columns, census),
+             bins_);
     });
     context.Timed("bin", [&] { Encode(context, source, bins_); });
   } else {

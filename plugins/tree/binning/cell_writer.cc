@@ -21,7 +21,7 @@ void CellWriter::Add(int64_t rows, const Step& count, const Step& write) {
   if (bins_.page_starts.back() + rows_ + rows > bins_.rows) throw Error(kDataChanged);
   for (int64_t done = 0; done < rows;) {
     uint8_t* page = bins_.resident.data();
-    // The tiles' padding must hold bin 0, and the first row start is 0.
+    // The tiles' padding and the bundles start at bin 0, and the first row start is 0.
     if (rows_ == 0) Fill(context_, reinterpret_cast<uint32_t*>(page), shape.entries_at / 4, 0U);
     Room room{std::min(rows - done, shape.rows - rows_), page, rows_};
     if (bins_.has_sparse()) {

@@ -19,7 +19,7 @@ struct Room {
   GRAFT_HD void Write(const BinnedColumn& column, int64_t row, int32_t bin) const {
     uint8_t* cell = tiles + column.offset + (skipped + row) * column.stride;
     if (column.storage == Storage::kBytes) {
-      *cell = static_cast<uint8_t>(bin);
+      if (!column.bundled || bin != 0) *cell = static_cast<uint8_t>(column.first_cell + bin);
     } else {
       *reinterpret_cast<uint16_t*>(cell) = static_cast<uint16_t>(bin);
     }

@@ -23,20 +23,17 @@ GRAFT_DEVICE void Add(uint32_t& word, uint32_t amount) {
   if (amount != 0) AtomicAdd(word, amount);
 }
 
-GRAFT_DEVICE void Raise(uint32_t& word, uint32_t value) {
-  for (uint32_t seen = AtomicLoad(word); seen < value;) seen = AtomicReplace(word, seen, value);
-}
-
 GRAFT_DEVICE void CountRun(const Run& run, bool categorical, Tally& shared) {
   Tally tally;
   for (int32_t cell = 0; cell < run.size; ++cell) {
+    tally.zeros += run.Raw(cell) == 0 ? 1 : 0;
+    tally.missing += IsMissing(run.Raw(cell)) ? 1 : 0;
+  }
+  for (int32_t cell = 0; categorical && cell < run.size; ++cell) {
     const float value = run[cell];
-    tally.zeros += value == 0 ? 1 : 0;
-    tally.missing += IsMissing(value) ? 1 : 0;
-    if (!categorical || IsMissing(value)) continue;
     if (IsIndex(value, kMaxCategories)) {
       tally.categories = Max(tally.categories, static_cast<uint32_t>(value) + 1);
-    } else {
+    } else if (!IsMissing(value)) {
       Raise(shared.bad_row, ~static_cast<uint32_t>(run.first_row + cell));
     }
   }

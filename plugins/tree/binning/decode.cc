@@ -22,18 +22,16 @@ std::vector<BinnedColumn> FullColumns(const Bins& bins) {
   return full;
 }
 
-// An item is a few rows of one column.
 void DecodeDense(Context context, Cells cells, int64_t first, const BinnedColumn* columns,
                  const float* lower, View<float> values) {
-  constexpr int64_t kRows = 16;
-  const int64_t count = values.columns();
-  ForEach(context, CeilDiv(values.rows(), kRows) * count, [=] GRAFT_DEVICE(int64_t item) {
-    const BinnedColumn column = columns[item % count];
-    const int64_t begin = item / count * kRows;
-    for (int64_t row = begin; row < Min(begin + kRows, values.rows()); ++row) {
-      values(row, column.feature) = lower[column.first_bin + cells.Bin(column, first + row)];
-    }
-  });
+  ForEachColumnRun<16>(context, values.rows(), values.columns(),
+                       [=] GRAFT_DEVICE(int64_t begin, int32_t rows, int32_t index) {
+                         const BinnedColumn column = columns[index];
+                         for (int64_t row = begin; row < begin + rows; ++row) {
+                           values(row, column.feature) =
+                               lower[column.first_bin + cells.Bin(column, first + row)];
+                         }
+                       });
 }
 
 // Merges, for each row, the full columns and the entries. Both rise by feature.

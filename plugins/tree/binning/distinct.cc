@@ -41,9 +41,11 @@ void InsertAll(Context context, const Page& page, ValueSet* sets, uint32_t* slot
   ForEachRun(context, page, [=] GRAFT_DEVICE(int32_t feature, const Run& run) {
     ValueSet& set = sets[feature];
     bool worthwhile = set.limit > 0 && !set.Overflowed();
+    float last = kMissing;
     for (int32_t cell = 0; worthwhile && cell < run.size; ++cell) {
       const float value = run[cell];
-      if (!IsMissing(value)) worthwhile = set.Insert(slots, BitCast<uint32_t>(value));
+      if (value == last || IsMissing(value)) continue;
+      worthwhile = set.Insert(slots, BitCast<uint32_t>(last = value));
     }
   });
 }

@@ -13,45 +13,46 @@ struct Cuts {
 
   // A binary search with no branch on the data. Those of several values overlap.
   template <int kCount>
-  GRAFT_HD void Find(const BinnedColumn& column, const float (&values)[kCount],
-                     int32_t (&bins)[kCount]) const {
+  GRAFT_HD void Find(const BinnedColumn& column, const float* values, int32_t* found) const {
     const float* bounds = lower + column.first_bin;
-    for (int32_t& bin : bins) bin = 0;
-    for (int32_t range = column.value_bins(); range > 1; range -= range / 2) {
+    uint32_t bins[kCount] = {};
+    for (uint32_t range = column.value_bins(); range > 1; range -= range / 2) {
+      const float* middles = bounds + range / 2;
       for (int at = 0; at < kCount; ++at) {
-        bins[at] += range / 2 & -static_cast<int32_t>(bounds[bins[at] + range / 2] <= values[at]);
+        bins[at] += range / 2 & -static_cast<uint32_t>(middles[bins[at]] <= values[at]);
       }
     }
     for (int at = 0; at < kCount; ++at) {
-      bins[at] = IsMissing(values[at]) ? column.value_bins() : bins[at];
+      found[at] = IsMissing(values[at]) ? column.value_bins() : static_cast<int32_t>(bins[at]);
     }
   }
 
   GRAFT_HD int32_t Bin(const BinnedColumn& column, float value) const {
-    int32_t bin[1];
-    Find(column, {value}, bin);
-    return bin[0];
+    int32_t bin = 0;
+    Find<1>(column, &value, &bin);
+    return bin;
   }
 };
 
-// An item is a few rows of one column. Neighbouring items read neighbouring values.
 void EncodeTiles(Context context, const Page& page, Cuts cuts, int64_t columns, Room room) {
-  constexpr int kRows = 8;
+  constexpr int kTogether = 8;
   const PageView view(page);
-  ForEach(context, CeilDiv(page.rows, kRows) * columns, [=] GRAFT_DEVICE(int64_t item) {
-    const BinnedColumn column = cuts.columns[item % columns];
-    const int64_t first_row = item / columns * kRows;
-    const int64_t rows = Min<int64_t>(kRows, view.rows() - first_row);
-    float values[kRows];
-    for (int64_t row = 0; row < kRows; ++row) {
-      values[row] = Canonical(view.At(first_row + Min(row, rows - 1), column.feature));
-    }
-    int32_t bins[kRows];
-    cuts.Find(column, values, bins);
-    for (int64_t row = 0; row < kRows && row < rows; ++row) {
-      room.Write(column, first_row + row, bins[row]);
-    }
-  });
+  ForEachColumnRun<kCachedRows>(context, page.rows, columns,
+                                [=] GRAFT_DEVICE(int64_t first, int32_t rows, int32_t index) {
+                                  const BinnedColumn column = cuts.columns[index];
+                                  float values[kCachedRows] = {};
+                                  for (int32_t row = 0; row < kCachedRows && row < rows; ++row) {
+                                    values[row] = view.At(first + row, column.feature);
+                                  }
+                                  for (float& value : values) value = Canonical(value);
+                                  int32_t bins[kCachedRows];
+                                  for (int32_t row = 0; row < kCachedRows; row += kTogether) {
+                                    cuts.Find<kTogether>(column, values + row, bins + row);
+                                  }
+                                  for (int32_t row = 0; row < kCachedRows && row < rows; ++row) {
+                                    room.Write(column, first + row, bins[row]);
+                                  }
+                                });
 }
 
 // Lists the cells of the sparse columns, or with null `entries` only counts them.

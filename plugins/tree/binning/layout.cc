@@ -8,6 +8,7 @@
 
 #include "graft/detail/memory_shares.h"
 #include "primitives.h"
+#include "tree/binning/bundles.h"
 
 namespace graft::tree {
 namespace {
@@ -29,6 +30,8 @@ int64_t CountListed(const Census& part, const Census& whole, int32_t feature) {
   return part.rows - (DefaultsToZero(whole, feature) ? cells.zeros : cells.missing);
 }
 
+bool IsThin(const Census& census, int64_t listed) { return listed * kSparseCost < census.rows; }
+
 BinnedColumn Describe(const Census& census, int32_t feature, bool categorical,
                       std::span<const float> lower) {
   BinnedColumn column{.feature = feature, .categorical = categorical};
@@ -39,13 +42,27 @@ BinnedColumn Describe(const Census& census, int32_t feature, bool categorical,
     throw Error("the cuts leave no bin for this data's missing values: lower max_bin");
   }
 
-  column.thin = CountListed(census, census, feature) * kSparseCost < census.rows;
+  column.thin = IsThin(census, CountListed(census, census, feature));
   const bool sparse = column.thin && (kThinsDenseColumns || !census.dense);
   column.storage = sparse ? Storage::kSparse : Storage::kBytes;
   column.default_bin = DefaultsToZero(census, feature)
                            ? std::ranges::upper_bound(lower, 0.0F) - lower.begin() - 1
                            : column.value_bins();
   return column;
+}
+
+// Where even the whole bundle is thin, its columns may be better off sparse.
+void Bundle(const Census& census, std::span<const int32_t> features,
+            std::vector<BinnedColumn>& columns) {
+  int64_t listed = 0;
+  for (const int32_t feature : features) listed += CountListed(census, census, feature);
+  if (kThinsDenseColumns && IsThin(census, listed)) return;
+  for (const int32_t feature : features) {
+    BinnedColumn& column = columns[feature];
+    column.storage = Storage::kBytes;
+    column.thin = column.bundled = true;
+    column.joins = feature != features[0];
+  }
 }
 
 void ChooseWidths(std::vector<BinnedColumn>& columns) {
@@ -61,24 +78,24 @@ void ChooseWidths(std::vector<BinnedColumn>& columns) {
 void FormGroups(Bins& bins) {
   for (const BinnedColumn& column : bins.columns) {
     if (column.storage == Storage::kNone) break;
+    const int32_t slots = column.joins || column.storage == Storage::kSparse ? 0 : 1;
     const Group* last = bins.groups.empty() ? nullptr : &bins.groups.back();
     if (last == nullptr || bins.First(*last).storage != column.storage ||
-        (column.storage == Storage::kBytes && last->columns == kByteTileColumns) ||
-        (column.storage == Storage::kShorts && last->columns == kShortTileColumns)) {
-      bins.groups.push_back({bins.stored_columns, 0});
+        (last->slots + slots) * column.cell_bytes() > kTileBytes) {
+      bins.groups.push_back({bins.stored_columns});
     }
+    bins.groups.back().slots += slots;
     ++bins.groups.back().columns;
     ++bins.stored_columns;
     if (column.storage != Storage::kSparse) ++bins.tiled_columns;
   }
 }
 
-int32_t CellBytes(const BinnedColumn& column) { return column.storage == Storage::kBytes ? 1 : 2; }
-
-// A tile's rows are a power of two long, so that none straddles a cache line.
+// A tile's rows are a power of two long, so that none straddles a cache line, and at least the
+// word in which they are read.
 int64_t Stride(const Bins& bins, const Group& group) {
   if (bins.First(group).storage == Storage::kSparse) return 0;
-  return std::bit_ceil<uint32_t>(std::max(group.columns * CellBytes(bins.First(group)), 4));
+  return std::bit_ceil<uint32_t>(std::max(group.slots * bins.First(group).cell_bytes(), 8));
 }
 
 // A page on disk has room for a little over its share of the entries, and ends early if they fill
@@ -103,10 +120,15 @@ void PlaceTiles(Bins& bins) {
   int64_t bytes = 0;
   for (const Group& group : bins.groups) {
     const int64_t stride = Stride(bins, group);
-    for (int32_t place = 0; stride > 0 && place < group.columns; ++place) {
+    for (int32_t place = 0, slot = -1, cell = 0; stride > 0 && place < group.columns; ++place) {
       BinnedColumn& column = bins.columns[group.first_column + place];
-      column.offset = bytes + place * CellBytes(column);
+      if (!column.joins) {
+        ++slot;
+        cell = 0;
+      }
+      column.offset = bytes + slot * column.cell_bytes();
       column.stride = stride;
+      column.first_cell = std::exchange(cell, cell + column.bins);
     }
     bytes += CeilDiv(bins.shape.rows * stride, kAlignment) * kAlignment;
   }
@@ -139,12 +161,16 @@ void Arrange(std::vector<BinnedColumn> columns, std::span<const std::vector<floa
 
 }  // namespace
 
-void LayOut(const Census& own, const Census& census, std::span<const Column> features,
+void LayOut(Context context, DMatrix& source, const Census& own, const Census& census,
             std::span<const std::vector<float>> lower, Bins& bins) {
+  const std::vector<Column>& features = source.Info().columns;
   std::vector<BinnedColumn> columns;
   columns.reserve(features.size());
   for (int32_t feature = 0; feature < std::ssize(features); ++feature) {
     columns.push_back(Describe(census, feature, features[feature].categorical, lower[feature]));
+  }
+  for (const auto& bundle : FindBundles(context, source, census, columns)) {
+    Bundle(census, bundle, columns);
   }
   if (std::ranges::count(columns, Storage::kSparse, &BinnedColumn::storage) < kLeastSparseColumns) {
     for (BinnedColumn& column : columns) {

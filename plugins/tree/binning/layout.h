@@ -11,11 +11,11 @@ namespace graft::tree {
 
 // Sets all of `bins` but the cells. `lower` has, for each feature, the least value of each bin.
 // `own` is of this rank's rows, and `census` of all, so that every rank has the same bins.
-void LayOut(const Census& own, const Census& census, std::span<const Column> features,
+void LayOut(Context context, DMatrix& source, const Census& own, const Census& census,
             std::span<const std::vector<float>> lower, Bins& bins);
 
-// The same, for `rows` of the rows of `from`, with its sparse columns. The columns' bins are
-// counted.
+// The same, for `rows` of the rows of `from`, with its sparse columns and bundles. The columns'
+// bins are counted.
 void LayOutLike(const Bins& from, int64_t rows, std::vector<BinnedColumn> columns,
                 std::span<const std::vector<float>> lower, Bins& bins);
 

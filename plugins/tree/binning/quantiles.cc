@@ -113,11 +113,13 @@ void Gather(Context context, const Page& page, bool dense_source, const uint32_t
   const PageView view(page);
   const int64_t first_row = page.first_row;
   if (dense_source) {
-    ForEach(context, count * batch.count, [=] GRAFT_DEVICE(int64_t item) {
-      const uint32_t place = static_cast<uint32_t>(item) / batch.count;
-      const Segment& segment = batch.segments[static_cast<uint32_t>(item) % batch.count];
-      batch.Put(segment, first + place, view.At(rows[place] - first_row, segment.feature));
-    });
+    ForEachColumnRun<kCachedRows>(
+        context, count, batch.count, [=] GRAFT_DEVICE(int64_t begin, int32_t size, int32_t index) {
+          const Segment segment = batch.segments[index];
+          for (int64_t place = begin; place < begin + size; ++place) {
+            batch.Put(segment, first + place, view.At(rows[place] - first_row, segment.feature));
+          }
+        });
     return;
   }
   ForEach(context, count, [=] GRAFT_DEVICE(int64_t place) {
@@ -178,12 +180,13 @@ std::vector<float> CutBatch(Context context, DMatrix& source, const Census& cens
   const Buffer<float> all_cuts =
       Filled(context, segments.back().first_cut + segments.back().limit, kNoValue);
   float* cuts = all_cuts.data();
-  ForEach(context, batch.count, [=] GRAFT_DEVICE(int64_t index) {
+  const auto cut = [=] GRAFT_DEVICE(int64_t index) {
     const Segment& segment = batch.segments[index];
     const SortedColumn sorted(batch.values + segment.first_value, segment.capacity,
                               static_cast<int32_t>(zeros[index]));
     PickCuts(sorted, segment.limit, cuts + segment.first_cut);
-  });
+  };
+  ForEach(context, batch.count, cut, 8 * segments[0].limit);
   return all_cuts.Download();
 }
 

@@ -19,6 +19,23 @@ inline constexpr const char* kDataChanged = "the data changed while it was being
 // Infinities are the largest floats, and -0 is +0.
 GRAFT_HD inline float Canonical(float value) { return Max(Min(value, kLargest), -kLargest) + 0.0F; }
 
+// Atomically, to at least `value`.
+GRAFT_DEVICE inline void Raise(uint32_t& word, uint32_t value) {
+  for (uint32_t seen = AtomicLoad(word); seen < value;) seen = AtomicReplace(word, seen, value);
+}
+
+// Calls visit(first row, rows, column) for runs of up to kRows rows. Neighbouring items take
+// neighbouring columns, and so read neighbouring cells.
+template <int64_t kRows, class Visit>
+void ForEachColumnRun(Context context, int64_t rows, int64_t columns, const Visit& visit) {
+  const auto one = [=] GRAFT_DEVICE(int64_t item) {
+    const int64_t first = item / columns * kRows;
+    visit(first, static_cast<int32_t>(Min(kRows, rows - first)),
+          static_cast<int32_t>(item % columns));
+  };
+  ForEach(context, CeilDiv(rows, kRows) * columns, one, kRows / 4);
+}
+
 // Stored cells of one column, in consecutive rows.
 struct Run {
   const float* values;
@@ -26,7 +43,8 @@ struct Run {
   int64_t first_row;
   int32_t size;
 
-  GRAFT_HD float operator[](int32_t cell) const { return Canonical(values[cell * stride]); }
+  GRAFT_HD float Raw(int32_t cell) const { return values[cell * stride]; }
+  GRAFT_HD float operator[](int32_t cell) const { return Canonical(Raw(cell)); }
 };
 
 // Reading a page may overwrite the last, so the work that visit(page) queues must end first.
@@ -46,13 +64,11 @@ void ForEachRun(Context context, const Page& page, const Visit& visit) {
   const int64_t first_row = page.first_row;
   if (view.dense()) {
     const View<const float> values = page.values;
-    ForEach(context, CeilDiv(page.rows, kRunRows) * values.columns(),
-            [=] GRAFT_DEVICE(int64_t item) {
-              const int64_t row = item / values.columns() * kRunRows;
-              const auto feature = static_cast<int32_t>(item % values.columns());
-              visit(feature, Run{&values(row, feature), values.row_stride(), first_row + row,
-                                 static_cast<int32_t>(Min(kRunRows, values.rows() - row))});
-            });
+    ForEachColumnRun<kRunRows>(
+        context, page.rows, values.columns(),
+        [=] GRAFT_DEVICE(int64_t row, int32_t rows, int32_t feature) {
+          visit(feature, Run{&values(row, feature), values.row_stride(), first_row + row, rows});
+        });
     return;
   }
   ForEach(context, page.rows, [=] GRAFT_DEVICE(int64_t row) {

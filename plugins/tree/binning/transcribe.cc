@@ -26,20 +26,18 @@ struct Source {
   }
 };
 
-// An item is a few rows of one column.
 void CopyTiles(Context context, Source source, const Bins& to, Room room) {
-  constexpr int64_t kRows = 16;
   const BinnedColumn* columns = to.device_columns.data();
-  const int64_t count = to.tiled_columns;
-  ForEach(context, CeilDiv(room.rows, kRows) * count, [=] GRAFT_DEVICE(int64_t item) {
-    const BinnedColumn column = columns[item % count];
-    const BinnedColumn old = source.columns[column.feature];
-    const int64_t first = item / count * kRows;
-    for (int64_t row = first; row < Min(first + kRows, room.rows); ++row) {
-      room.Write(column, row,
-                 source.new_bins[old.first_bin + source.page.cells.Bin(old, source.Row(row))]);
-    }
-  });
+  ForEachColumnRun<16>(
+      context, room.rows, to.tiled_columns,
+      [=] GRAFT_DEVICE(int64_t first, int32_t rows, int32_t index) {
+        const BinnedColumn column = columns[index];
+        const BinnedColumn old = source.columns[column.feature];
+        for (int64_t row = first; row < first + rows; ++row) {
+          room.Write(column, row,
+                     source.new_bins[old.first_bin + source.page.cells.Bin(old, source.Row(row))]);
+        }
+      });
 }
 
 void CountEntries(Context context, Source source, Room room) {

@@ -50,11 +50,10 @@ class PartitionProbe final : public Objective {
     jobs[0].from = from;
     jobs[0].to = to;
     jobs[0].rows = count;
-    gpu::Partitioner partitioner(context_);
-    const int32_t blocks = gpu::Partitioner::Plan(jobs);
+    const int32_t blocks = gpu::PlanPartition(jobs);
     const Buffer<gpu::Job> on_device(context_, jobs);
     const Buffer<uint32_t> bin_zero(context_, std::vector<uint32_t>{1});
-    partitioner.Divide({on_device.data(), 1, blocks}, {cells}, bin_zero.data());
+    gpu::Divide(context_, {on_device.data(), 1, blocks}, {cells}, bin_zero.data());
     return on_device.Download()[0].left_rows;
   }
 

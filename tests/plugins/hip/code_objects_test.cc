@@ -88,8 +88,8 @@ TEST_F(CodeObjects, KeepSharedMemoryWithin64Kb) {
 // The search is held to this under plain rules. Otherwise it keeps some scalars in vector lanes.
 TEST_F(CodeObjects, SpillNothingInTheHotKernels) {
   for (const std::string hot :
-       {"SumByteTile", "SumThroughCache", "4Mark", "5Count", "4Move", "SearchUnitsILb1", "6Choose",
-        "FindLeaves", "TileKernel", "LaneKernel", "Differentiate", "5Store"}) {
+       {"SumBand", "DivideBlock", "SearchUnitsILb1", "6Choose", "FindLeaves", "TileKernel",
+        "LaneKernel", "Differentiate", "5Store"}) {
     int found = 0;
     for (const Kernel& kernel : kernels_) {
       if (!Holds(kernel, hot)) continue;

@@ -57,6 +57,23 @@ class Scorers : public DeviceTest {
 };
 GRAFT_ON_EACH_DEVICE(Scorers);
 
+TEST_P(Scorers, PredictABarePageAsADataset) {
+  const Served served({.rows = 30, .features = 20});
+  const Scorer scorer = Make(served.model);
+  const View<const float> cells(served.cells.data(), 30, 20);
+  for (const Output output : {kPrediction, kLeaves, kContributions}) {
+    const int64_t width = scorer.Width(output);
+    std::vector<float> results(30 * width);
+    for (int64_t row = 0; row < 30; ++row) {
+      scorer.Predict(DensePage(cells.Rows(row, 1)), {&results[row * width], 1, width}, output);
+    }
+    EXPECT_EQ(results, scorer.Predict(served.Data(), output));
+  }
+  float result = 0;
+  EXPECT_THAT([&] { scorer.Predict(DensePage({cells.data(), 1, 19}), {&result, 1, 1}); },
+              FailsWith("19 columns", "the model has 20"));
+}
+
 TEST_P(Scorers, GiveEachOutputItsWidthAndNothingForNoRows) {
   Served served({.rows = 0, .features = 4, .trees = 7, .outputs = 3});
   served.model.link = Link::kArgmax;

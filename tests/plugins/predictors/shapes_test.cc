@@ -14,7 +14,7 @@ class PredictorShapes : public DeviceTest {
  protected:
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 
-  // In every layout that the shape allows, and on the CPU with every instruction set.
+  // In every layout that the shape allows, on the CPU with every instruction set, and row by row.
   static void ExpectNaiveMargins(const Shape& shape) {
     const Sample sample(shape);
     std::vector layouts = {Layout::kCsr, Layout::kCsrWithZeros};
@@ -32,6 +32,12 @@ class PredictorShapes : public DeviceTest {
         hwy::SetSupportedTargetsForTest(target);
         EXPECT_TRUE(SameBits(rig.Predict(rig.page()), expected))
             << "layout " << static_cast<int>(layout) << ", " << hwy::TargetName(target);
+      }
+      for (int64_t row = 0; row < std::min(shape.rows, 40); ++row) {
+        const auto first = expected.begin() + row * shape.outputs;
+        EXPECT_TRUE(
+            SameBits(rig.Predict(rig.Rows(row, 1)), std::vector(first, first + shape.outputs)))
+            << "layout " << static_cast<int>(layout) << ", row " << row << " alone";
       }
     }
   }

@@ -97,8 +97,12 @@ void ForEachBatch(Context context, int64_t count, const Body& body) {
 
 // Compiles a function for several instruction sets, and picks one when the plugin is loaded.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#ifdef GRAFT_NO_AVX512
+#define GRAFT_VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
+#else
 #define GRAFT_VECTORISED \
   __attribute__((flatten, target_clones("arch=x86-64-v4", "avx2", "default")))
+#endif
 #define GRAFT_INDEPENDENT_STEPS _Pragma("GCC ivdep")
 #else
 #define GRAFT_VECTORISED
