@@ -114,6 +114,7 @@ def main() -> int:
         print(*report.lines(new), sep="\n", flush=True)
         rows += new
         save()
+    print(*report.summary(rows, args.peers), sep="\n")
     return int(any(row.failures for row in rows if row.library == "graft"))
 
 

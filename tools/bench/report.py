@@ -1,10 +1,10 @@
 """The table of results."""
 
 from dataclasses import dataclass
-from statistics import median
+from statistics import geometric_mean, median
 from typing import Any
 
-_COLUMNS = "{:9}{:20}{:>9}{:>8}{:>11}{:>10}{:>10}{:>11}{:>8}"
+_COLUMNS = "{:10}{:20}{:>9}{:>8}{:>11}{:>10}{:>10}{:>11}{:>8}"
 
 HEADER = _COLUMNS.format(
     "workload",
@@ -65,4 +65,30 @@ def lines(rows: list[Row]) -> list[str]:
             table.append(f"  {row.library} by phase, s: {times}")
         for step, failure in row.failures.items():
             table.append(f"  {row.library} failed at {step}: {failure.splitlines()[0]}")
+    return table
+
+
+def ratios(rows: list[Row], peers: list[str], step: str) -> dict[str, float]:
+    """By workload: the time of the fastest of these peers, over Graft's."""
+    times = {(row.workload, row.library): row.figure(step) for row in rows}
+    found = {}
+    for (workload, library), ours in times.items():
+        theirs = [time for peer in peers if (time := times.get((workload, peer)))]
+        if library == "graft" and ours and theirs:
+            found[workload] = min(theirs) / ours
+    return found
+
+
+def summary(rows: list[Row], peers: list[str]) -> list[str]:
+    """Graft against each peer, and against whichever is fastest on each workload."""
+    groups = {peer: [peer] for peer in peers} | ({"the fastest": peers} if peers[1:] else {})
+    table = []
+    for title, step in (("Training", "train_seconds"), ("Prediction", "predict_seconds")):
+        for name, group in groups.items():
+            if found := ratios(rows, group, step):
+                least = min(found, key=found.__getitem__)
+                table.append(
+                    f"{title} against {name}: geometric mean {geometric_mean(found.values()):.2f}, "
+                    f"least {found[least]:.2f} ({least})"
+                )
     return table

@@ -7,12 +7,11 @@ import argparse
 import ctypes
 import json
 import os
-import time
 from collections.abc import Callable
 from ctypes import POINTER, byref, c_char_p, c_int64, c_void_p
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -20,6 +19,7 @@ import graft_library
 import numpy as np
 import workloads
 from machine import DEFAULT_BUILD, Machine
+from timing import milliseconds
 from xgboost.libpath import find_lib_path
 
 ROWS = 2000
@@ -112,17 +112,9 @@ def compiled(model: Path) -> Callable[[Any], Any]:
 
 
 def batch(predictors: list[Callable[[], Any]]) -> list[float]:
-    """Each one's median, in ms."""
-
-    def milliseconds(predict: Callable[[], Any]) -> float:
-        start = time.perf_counter()
-        predict()
-        return 1e3 * (time.perf_counter() - start)
-
     first, second = (predict().ravel() for predict in predictors)
     np.testing.assert_allclose(first, second, atol=1e-5)
-    times = [[milliseconds(predict) for predict in predictors] for _ in range(3)]
-    return [median(own) for own in zip(*times, strict=True)]
+    return milliseconds(predictors, repeats=3)
 
 
 def main() -> None:
