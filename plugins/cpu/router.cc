@@ -13,7 +13,8 @@ using tree::Storage;
 // A search among a row's entries costs about as much as marking this many of a column's.
 constexpr int64_t kRowSearchCost = 16;
 
-// For each cell of a byte column, whether it goes left. That is quicker to read than a bit.
+// For each cell of a byte column, whether its bin (see Cells::ByteBin) goes left. That is quicker
+// to read than a bit.
 using SideTable = std::array<bool, tree::kByteBins>;
 
 void FillSides(const BinnedColumn& column, const uint32_t* left_bins, SideTable& sides) {

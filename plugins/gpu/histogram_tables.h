@@ -59,6 +59,11 @@ struct ByteTable : BandView {
     return columns[column].offset - columns[0].offset;
   }
 
+  __device__ int32_t LastColumnOf(int32_t slot) const {
+    if (Slot(count - 1) == count - 1) return slot;  // There are no bundles.
+    return PartitionPoint(slot, count, [&](int32_t at) { return Slot(at) <= slot; }) - 1;
+  }
+
   template <class Width>
   __device__ void Add(const uint32_t* rows, uint32_t rows_count, const Width& width,
                       tree::Sums*) const {
@@ -85,11 +90,7 @@ struct ByteTable : BandView {
     const int bank = threadIdx.x / 4 % kBanks;
     const int slot = bank % columns[0].stride;
     if (slot > Slot(count - 1)) return;
-    // The slot's last column, which is in its own place unless there are bundles.
-    const tree::BinnedColumn& last =
-        columns[Slot(count - 1) == count - 1 ? slot : PartitionPoint(slot, count, [&](int32_t at) {
-                                                        return Slot(at) <= slot;
-                                                      }) - 1];
+    const tree::BinnedColumn& last = columns[LastColumnOf(slot)];
     if (!last.bundled && !tree::Admits(features, last.feature)) return;
     tree::Sums* bins = histogram + (last.first_bin - last.first_cell);
     const int items = (last.first_cell + last.bins) * Width::kFields;

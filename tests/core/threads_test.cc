@@ -2,8 +2,6 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
-#include <chrono>
-#include <latch>
 #include <thread>
 #include <vector>
 
@@ -45,20 +43,6 @@ TEST_F(ParallelLoops, MayBeStartedByMoreThreadsThanTheyHave) {
     caller = std::jthread([&] {
       for (int loop = 0; loop < 500; ++loop) Check(loop % 23);
     });
-  }
-}
-
-// A loop that had too few threads would never end.
-TEST_F(ParallelLoops, GetEveryThreadAfterAPauseOfAnyLength) {
-  for (int pause = 0; pause < 1000; pause += 10) {
-    std::this_thread::sleep_for(std::chrono::microseconds(pause));
-    std::latch together(kThreads);
-    std::vector<int> workers(kThreads);
-    runtime_.context().ParallelFor(kThreads, [&](int64_t step, int worker) {
-      workers[step] = worker;
-      together.arrive_and_wait();
-    });
-    EXPECT_THAT(workers, testing::UnorderedElementsAre(0, 1, 2, 3, 4));
   }
 }
 

@@ -82,6 +82,16 @@ TEST_P(PagedBins, GiveTheSameModelWhereColumnsShareASlot) {
   Check(Exclusive(2000, 2), "multi_strategy=multi_output_tree", {}, {30'000});
 }
 
+// As lists they would take 10 bytes, and in a tile with a slot each, 32.
+TEST_P(PagedBins, OfAOneHotCodeTakeOneWordARow) {
+  constexpr int64_t kRows = 20'000;
+  const Table table =
+      Generate({.rows = kRows, .kinds = {{.count = 20, .values = 2, .exclusive = true}}});
+  const Booster booster(Paged(ToDataset(table), 20'000), On(""), host_);
+  EXPECT_THAT(lseek(CacheFiles().at(0), 0, SEEK_END),
+              testing::AllOf(testing::Ge(8 * kRows), testing::Lt(9 * kRows)));
+}
+
 TEST_P(PagedBins, EndEarlyWhereTheEntriesCrowdIntoAFewRows) {
   Table table = Generate({.rows = 3000, .kinds = {{.count = 30}}});
   for (std::vector<float>& feature : table.features) {

@@ -1,6 +1,8 @@
 // The CPU's partition from within, and each device's by the trees that it leads to.
 #include "cpu/row_partition.h"
 
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <iterator>
 #include <numeric>
@@ -18,6 +20,8 @@ using testing::IsEmpty;
 
 class CpuPartition : public testing::Test {
  protected:
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
   void Start(int64_t rows, tree::Subset sample = {}) {
     partition_.emplace(runtime_.context(), std::vector<int64_t>{0, rows}).Reset(sample);
   }
@@ -52,6 +56,21 @@ TEST_F(CpuPartition, KeepsTheOrderOfEachNodesRows) {
   EXPECT_THAT(Rows(1), ElementsAre(1, 3, 5, 7, 9));
   EXPECT_THAT(Rows(3), ElementsAre(6, 8));
   EXPECT_THAT(Rows(4), ElementsAre(0, 2, 4));
+}
+
+TEST_F(CpuPartition, DividesAnyNumberOfRowsWithEachInstructionSet) {
+  const auto goes_left = [](int64_t row) { return row * row % 7 < 2; };
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    std::vector<int64_t> sides[2];
+    for (int64_t last = 0; last < 70; ++last) {
+      sides[goes_left(last) ? 0 : 1].push_back(last);
+      Start(last + 1);
+      Divide({{0, 1}}, goes_left);
+      EXPECT_EQ(Rows(1), sides[0]) << hwy::TargetName(target);
+      EXPECT_EQ(Rows(2), sides[1]) << hwy::TargetName(target);
+    }
+  }
 }
 
 TEST_F(CpuPartition, SendsAllRowsToOneSide) {

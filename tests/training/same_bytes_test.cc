@@ -89,7 +89,7 @@ class SameBytes : public TrainingTest {
 };
 GRAFT_ON_EACH_DEVICE(SameBytes);
 
-// Nothing in this program dispatches, so only the plugin can have made the choice that it sees.
+// Nothing that it calls in this program dispatches, so only the plugin can have made the choice.
 TEST(HighwayTargets, ThatATestSetsAreThoseThatThePluginDispatchesTo) {
   const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
   std::set<size_t> chosen;

@@ -18,14 +18,16 @@ def main() -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "graft", "font.size": 9})
     figure, axes = plt.subplots(figsize=(8, 3), layout="constrained")
     width = 0.8 / len(args.results)
+    names: list[str] = []
     for place, file in enumerate(args.results):
         run = json.loads(file.read_text())
         rows = [report.Row(**row) for row in run["rows"]]
         ratios = report.ratios(rows, ["xgboost"], "train_seconds")
+        names += [name for name in ratios if name not in names]
+        places = [names.index(name) + place * width for name in ratios]
         label = "GPU" if run["device"] != "cpu" else f"{run['threads']} cores"
-        bars = axes.bar(np.arange(len(ratios)) + place * width, ratios.values(), width, label=label)
-        axes.bar_label(bars, fmt="%.1f")
-    axes.set_xticks(np.arange(len(ratios)) + 0.4 - width / 2, ratios.keys())
+        axes.bar_label(axes.bar(places, ratios.values(), width, label=label), fmt="%.1f")
+    axes.set_xticks(np.arange(len(names)) + 0.4 - width / 2, names)
     axes.axhline(1, color="black", linewidth=0.8)
     axes.set_ylabel("Training: times as fast as XGBoost")
     axes.spines[["top", "right"]].set_visible(False)

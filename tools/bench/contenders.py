@@ -23,6 +23,12 @@ def _task(w: Workload) -> str:
     return str(w.params["objective"].split(":")[0])
 
 
+def _require_basic(w: Workload, machine: Machine) -> None:
+    """For the peers that are timed only in plain training and prediction, on the CPU."""
+    if machine.has_gpu or w.explains or w.validation or _task(w) == "rank":
+        raise NotImplementedError("the benchmark does not run it in this mode")
+
+
 def _xgboost_parameters(w: Workload, machine: Machine) -> dict[str, Any]:
     return w.params | {"device": machine.device, "nthread": machine.threads}
 
@@ -157,6 +163,8 @@ def catboost(w: Workload, machine: Machine) -> Predict:
     import catboost as cb
     import pandas as pd
 
+    _require_basic(w, machine)
+
     def pool(x: Any, y: Any = None) -> Any:
         if w.categorical:
             x = pd.DataFrame(x).astype(dict.fromkeys(w.categorical, np.int32))
@@ -184,10 +192,7 @@ def catboost(w: Workload, machine: Machine) -> Predict:
         params |= {"bootstrap_type": "Bernoulli", "subsample": p["subsample"]}
     if "max_leaves" in p:
         params |= {"grow_policy": "Lossguide", "max_leaves": p["max_leaves"]}
-    if w.validation:
-        params |= {"eval_metric": "AUC", "use_best_model": False}
-    test = w.validation and pool(w.validation.x, w.validation.y)
-    model = cb.CatBoost(params).fit(pool(w.x, w.y), eval_set=test)
+    model = cb.CatBoost(params).fit(pool(w.x, w.y))
     kind = "RawFormulaVal" if _task(w) == "reg" else "Probability"
     return lambda rows: model.predict(pool(rows), kind, thread_count=machine.threads)
 
@@ -197,6 +202,7 @@ def scikit_learn(w: Workload, machine: Machine) -> Predict:
     from sklearn import ensemble
     from threadpoolctl import threadpool_limits
 
+    _require_basic(w, machine)
     p = w.params
     threadpool_limits(machine.threads, "openmp")
     regresses = _task(w) == "reg"

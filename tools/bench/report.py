@@ -80,15 +80,17 @@ def ratios(rows: list[Row], peers: list[str], step: str) -> dict[str, float]:
 
 
 def summary(rows: list[Row], peers: list[str]) -> list[str]:
-    """Graft against each peer, and against whichever is fastest on each workload."""
-    groups = {peer: [peer] for peer in peers} | ({"the fastest": peers} if peers[1:] else {})
+    """Graft against each peer, and against whichever other library is fastest on each workload."""
+    others = [peer for peer in peers if not peer.startswith("graft")]
+    groups = {peer: [peer] for peer in peers} | ({"the fastest": others} if others[1:] else {})
     table = []
     for title, step in (("Training", "train_seconds"), ("Prediction", "predict_seconds")):
         for name, group in groups.items():
             if found := ratios(rows, group, step):
                 least = min(found, key=found.__getitem__)
+                lacking = ", ".join(sorted({row.workload for row in rows} - found.keys()))
                 table.append(
                     f"{title} against {name}: geometric mean {geometric_mean(found.values()):.2f}, "
-                    f"least {found[least]:.2f} ({least})"
+                    f"least {found[least]:.2f} ({least})" + (lacking and f"; WITHOUT {lacking}")
                 )
     return table

@@ -11,7 +11,7 @@ namespace graft::tree {
 
 class CellsByColumn {
  public:
-  // It makes no copy of bins that are on disk, nor one that would crowd the device.
+  // It makes no copy of bins that are on disk, nor one that would crowd a GPU.
   CellsByColumn(Context context, const Bins& bins);
 
   bool empty() const { return offsets_.empty(); }
