@@ -19,7 +19,7 @@ constexpr int32_t kNarrowRows = 16;
 // Bytes cost a whole block however few the rows, and a pass over every column that the forest
 // reads. A walk reads only the cells on its path, but must search for each in a sparse row.
 bool GainsByBytes(const tree::FlatForest& forest, const Page& page) {
-  constexpr int64_t kSlotsPerWalk = 16;
+  constexpr int64_t kSlotsPerWalk = 40;
   return page.rows >= kBlockRows / 4 && forest.slots() > 0 &&
          (page.layout == GRAFT_CSR || forest.slots() <= kSlotsPerWalk * forest.trees()) &&
          HasVectors();
