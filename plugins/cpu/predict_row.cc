@@ -18,6 +18,7 @@ using tree::FlatForest;
 using Node = RowForest::Node;
 
 constexpr int32_t kTogether = 12;
+constexpr int64_t kRowsAhead = 2;
 
 // Only a missing value may reach a threshold of infinity.
 GRAFT_VECTORISED void Clamp(float* first, float* second, size_t count) {
@@ -34,7 +35,11 @@ void WriteCells(std::span<const int32_t> columns, const RowForest& forest, const
                 int64_t row, float* cells) {
   const RowView given = page.Row(row);
   if (page.dense()) {
-    std::ranges::transform(columns, cells, [&](int32_t column) { return given.value(column); });
+    const RowView soon = page.Row(std::min(row + kRowsAhead, page.rows() - 1));
+    std::ranges::transform(columns, cells, [&](int32_t column) {
+      __builtin_prefetch(soon.values + column * soon.stride, 0, 2);
+      return given.value(column);
+    });
   } else {
     std::fill_n(cells, columns.size(), page.absent());
     for (int32_t entry = 0; entry < given.size; ++entry) {
@@ -80,15 +85,15 @@ void FindLeaves(std::span<const uint32_t> roots, const RowForest& forest, const 
 
 }  // namespace
 
-void PredictByRow(const FlatForest& forest, const RowForest& laid_out,
-                  const Prediction& prediction) {
+void PredictByRow(const FlatForest& forest, const RowForest& laid_out, const Prediction& prediction,
+                  int64_t begin, int64_t end) {
   thread_local std::vector<float> cells;
   thread_local std::vector<float> leaves;
   cells.resize(laid_out.first_place() + laid_out.categoricals.size());
   leaves.resize(forest.trees() + kTogether);
   const auto find_leaves = laid_out.categoricals.empty() ? FindLeaves<false> : FindLeaves<true>;
   const PageView page(prediction.page);
-  for (int64_t row = 0; row < page.rows(); ++row) {
+  for (int64_t row = begin; row < end; ++row) {
     WriteCells(forest.columns, laid_out, page, row, cells.data());
     find_leaves(std::span(forest.roots).first(forest.trees()), laid_out, cells.data(),
                 leaves.data());

@@ -7,6 +7,6 @@
 namespace graft::cpu {
 
 void PredictByRow(const tree::FlatForest& forest, const RowForest& laid_out,
-                  const Prediction& prediction);
+                  const Prediction& prediction, int64_t begin, int64_t end);
 
 }  // namespace graft::cpu

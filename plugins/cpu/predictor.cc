@@ -19,10 +19,18 @@ constexpr int32_t kNarrowRows = 16;
 // Bytes cost a whole block however few the rows, and a pass over every column that the forest
 // reads. A walk reads only the cells on its path, but must search for each in a sparse row.
 bool GainsByBytes(const tree::FlatForest& forest, const Page& page) {
-  constexpr int64_t kSlotsPerWalk = 40;
+  constexpr int64_t kSlotsPerWalk = 16;
   return page.rows >= kBlockRows / 4 && forest.slots() > 0 &&
          (page.layout == GRAFT_CSR || forest.slots() <= kSlotsPerWalk * forest.trees()) &&
          HasVectors();
+}
+
+// Walks through long rows wait for memory at each step. Once they would touch most of a row, it is
+// quicker to stream the whole of it.
+bool GainsByStreaming(const tree::FlatForest& forest, const Page& page) {
+  constexpr int32_t kLeastTrees = 10;
+  return page.layout == GRAFT_DENSE && View<const float>(page.values).column_stride() == 1 &&
+         forest.trees() >= kLeastTrees;
 }
 
 }  // namespace
@@ -36,12 +44,17 @@ void CpuPredictor::Load(const Forest& forest) {
 
 void CpuPredictor::Predict(const Prediction& prediction) const {
   forest_.CheckShapes(prediction);
+  const Page& page = prediction.page;
   if (!prediction.places.empty()) {
     tree::PredictByColumns(context_, forest_, forest_.View(), prediction);
-  } else if (prediction.page.rows < kRowsTogether && !rows_.Get(forest_).nodes.empty()) {
-    PredictByRow(forest_, rows_.Get(forest_), prediction);
-  } else if (GainsByBytes(forest_, prediction.page) && !bytes_.Get(forest_).trees.empty()) {
+  } else if (page.rows < kRowsTogether && !rows_.Get(forest_).nodes.empty()) {
+    PredictByRow(forest_, rows_.Get(forest_), prediction, 0, page.rows);
+  } else if (GainsByBytes(forest_, page) && !bytes_.Get(forest_).trees.empty()) {
     PredictByBytes(context_, forest_, bytes_.Get(forest_), prediction);
+  } else if (GainsByStreaming(forest_, page) && !rows_.Get(forest_).nodes.empty()) {
+    context_.ParallelBlocks(page.rows, kBlockRows / 4, [&](int64_t begin, int64_t end, int) {
+      PredictByRow(forest_, rows_.Get(forest_), prediction, begin, end);
+    });
   } else {
     PredictByWalking(context_, forest_, prediction);
   }

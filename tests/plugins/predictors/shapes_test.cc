@@ -65,6 +65,10 @@ TEST_P(PredictorShapes, AnyNumberOfColumnsWillDo) {
   }
 }
 
+TEST_P(PredictorShapes, ColumnsMayFarOutnumberTheTrees) {
+  ExpectNaiveMargins({.rows = 300, .features = 900, .trees = 12, .leaves = 100});
+}
+
 TEST_P(PredictorShapes, ColumnsThatNoTreeReadsAreSkipped) {
   ExpectNaiveMargins({.spacing = 3});
   ExpectNaiveMargins({.spacing = 19});
