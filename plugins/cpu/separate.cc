@@ -1,6 +1,7 @@
 #include "cpu/separate.h"
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/separate.cc"
@@ -11,6 +12,34 @@ HWY_BEFORE_NAMESPACE();
 namespace graft::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+#if HWY_TARGET & (HWY_AVX2 | HWY_SSE4 | HWY_SSSE3)
+// For each mask of eight shorts, the bytes of those that it keeps.
+constexpr auto kKeptBytes = [] {
+  std::array<std::array<uint8_t, 16>, 256> table{};
+  for (size_t mask = 0; mask < table.size(); ++mask) {
+    for (uint8_t byte = 0, kept = 0; byte < 16; ++byte) {
+      if ((mask >> byte / 2 & 1) != 0) table[mask][kept++] = byte;
+    }
+  }
+  return table;
+}();
+
+// Highway's own is several times slower on these targets.
+template <class Vector, class Mask>
+HWY_INLINE Vector Keep(Vector rows, Mask mask) {
+  const hn::DFromV<Vector> shorts;
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(shorts, mask, bits.data());
+  const auto order = hn::LoadU(hn::Full128<uint8_t>(), kKeptBytes[bits[0]].data());
+  return hn::TableLookupBytes(rows, hn::BitCast(shorts, order));
+}
+#else
+template <class Vector, class Mask>
+HWY_INLINE Vector Keep(Vector rows, Mask mask) {
+  return hn::Compress(rows, mask);
+}
+#endif
 
 // Each row is written to both sides, and one side keeps it. Compress and a store are far quicker
 // than CompressStore on AMD's processors.
@@ -23,8 +52,8 @@ size_t SeparateVectors(uint16_t* offsets, const uint8_t* marks, size_t count, ui
   for (; at + hn::Lanes(shorts) <= count; at += hn::Lanes(shorts)) {
     const auto rows = hn::LoadU(shorts, offsets + at);
     const auto left = hn::Ne(hn::PromoteTo(shorts, hn::LoadU(bytes, marks + at)), hn::Zero(shorts));
-    hn::StoreU(hn::Compress(rows, left), shorts, offsets + lefts);
-    hn::StoreU(hn::Compress(rows, hn::Not(left)), shorts, right + (at - lefts));
+    hn::StoreU(Keep(rows, left), shorts, offsets + lefts);
+    hn::StoreU(Keep(rows, hn::Not(left)), shorts, right + (at - lefts));
     lefts += hn::CountTrue(shorts, left);
   }
   for (; at < count; ++at) {

@@ -8,6 +8,7 @@ import ctypes
 import json
 import os
 from collections.abc import Callable
+from copy import copy
 from ctypes import POINTER, byref, c_char_p, c_int64, c_void_p
 from functools import partial
 from pathlib import Path
@@ -108,7 +109,14 @@ def compiled(model: Path) -> Callable[[Any], Any]:
     trees = treelite.frontend.load_xgboost_model(model)
     tl2cgen.export_lib(trees, "gcc", library, {"parallel_comp": os.cpu_count(), "quantize": 1})
     predictor = tl2cgen.Predictor(library, nthread=1)
-    return lambda x: predictor.predict(tl2cgen.DMatrix(x, dtype="float32"))
+
+    def predict(x: Any) -> Any:
+        if hasattr(x, "indptr"):  # It fails on any other types.
+            x = copy(x)
+            x.indices, x.indptr = x.indices.astype(np.uintc), x.indptr.astype(np.uintp)
+        return predictor.predict(tl2cgen.DMatrix(x, dtype="float32"))
+
+    return predict
 
 
 def batch(predictors: list[Callable[[], Any]]) -> list[float]:
