@@ -15,8 +15,7 @@ void RadixSort(std::span<float> values, std::span<float> spare) {
   constexpr int kDigitBits = 11;
   constexpr uint32_t kBase = 1 << kDigitBits;
   const auto digit = [](float value, int place) {
-    const auto bits = BitCast<int32_t>(value);
-    return (static_cast<uint32_t>(bits ^ (bits >> 31 | INT32_MIN)) >> place * kDigitBits) % kBase;
+    return (SortKey(value) >> place * kDigitBits) % kBase;
   };
   std::array<std::array<uint32_t, kBase>, 3> starts{};
   for (const float value : values) {
