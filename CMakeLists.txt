@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(Graft VERSION 0.1.0 LANGUAGES C CXX)
+project(Graft VERSION 1.0.0 LANGUAGES C CXX)
 
 option(GRAFT_TESTS "Build the tests" OFF)
 option(GRAFT_WERROR "Treat compiler warnings as errors" OFF)
 option(GRAFT_PYTHON "Build the Python package, for a Python_EXECUTABLE that has nanobind" OFF)
+set(GRAFT_SANITIZE "" CACHE STRING "Sanitizers for the host's code, as in address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,9 +18,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${GRAFT_WERROR}>:-Werror>>")
 
-if(SKBUILD)  # A wheel carries the libraries that it needs, in lib/.
-  set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/.. $ORIGIN/../..)
+if(GRAFT_SANITIZE)
+  add_compile_options(-fsanitize=${GRAFT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${GRAFT_SANITIZE})
 endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME core)
 
 find_program(GRAFT_CCACHE ccache)
 if(GRAFT_CCACHE)
@@ -42,6 +46,7 @@ add_subdirectory(core)
 add_subdirectory(sdk)
 add_subdirectory(plugins)
 add_subdirectory(tools)
+add_subdirectory(packaging)
 if(GRAFT_TESTS)
   enable_testing()
   add_subdirectory(tests)

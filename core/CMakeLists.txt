@@ -29,7 +29,13 @@ target_compile_options(graft PRIVATE -ffp-contract=off)
 target_link_libraries(graft
   PUBLIC graft_headers
   PRIVATE Boost::headers TBB::tbb fmt::fmt ${CMAKE_DL_LIBS})
-set_target_properties(graft PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# The soname rises whenever a C++ class changes its layout. Plugins do not link libgraft.
+set_target_properties(graft PROPERTIES
+  SOVERSION 1 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-install(TARGETS graft graft_headers EXPORT Graft DESTINATION lib)
+if(SKBUILD)
+  set(links NAMELINK_SKIP)  # A wheel would hold a second copy in place of the link.
+endif()
+install(TARGETS graft graft_headers EXPORT Graft LIBRARY DESTINATION lib ${links})
 install(DIRECTORY include/ DESTINATION include)

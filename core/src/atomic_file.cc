@@ -1,63 +1,97 @@
-#include "atomic_file.h"
+#include "graft/detail/atomic_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <random>
 #include <string>
 #include <system_error>
+#include <utility>
 
-#include "graft/base.h"
+#include "c_file.h"
+#include "fail.h"
 
 namespace graft {
 
 namespace fs = std::filesystem;
 
-void CheckCall(bool succeeded) {
-  if (!succeeded) throw Error(std::generic_category().message(errno));
-}
+struct AtomicFile::State {
+  void Open(const fs::path& path);
+  void Commit() const;
 
-AtomicFile::AtomicFile(const fs::path& path) {
-  std::error_code absent;
-  const fs::file_status old = fs::status(path, absent);
-  // Renaming would put a plain file in the place of a device or a pipe.
+  std::string failure;
+  fs::path target;
+  fs::path temporary;  // empty for a device or a pipe
+  bool nameless = false;
+  File file;
+};
+
+void AtomicFile::State::Open(const fs::path& path) {
+  std::error_code fault;
+  const fs::file_status old = fs::status(path, fault);
+  if (!fs::status_known(old)) throw Error(fault.message());
   if (fs::exists(old) && !fs::is_regular_file(old)) {
-    file_.reset(std::fopen(path.c_str(), "we"));
-    CheckCall(file_ != nullptr);
+    file.reset(std::fopen(path.c_str(), "we"));
+    CheckCall(file != nullptr);
     return;
   }
-  target_ = fs::exists(old) ? fs::canonical(path) : path;  // a link stays a link
-  const fs::path folder = target_.parent_path() / ".";
-  temporary_ = folder / fmt::format(".graft-{}-{:x}.tmp", getpid(), std::random_device()());
+  target = fs::exists(old) ? fs::canonical(path) : path;  // a link stays a link
+  const fs::path folder = target.parent_path() / ".";
+  temporary = folder / fmt::format(".graft-{}-{:x}.tmp", getpid(), std::random_device()());
   // A file with no name goes even if the process is killed. Not every file system has them.
-  const int nameless = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-  nameless_ = nameless >= 0;
-  file_.reset(nameless_ ? fdopen(nameless, "w") : std::fopen(temporary_.c_str(), "wxe"));
-  CheckCall(file_ != nullptr);
-  if (fs::exists(old)) fchmod(fileno(file_.get()), static_cast<mode_t>(old.permissions()));
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  nameless = descriptor >= 0;
+  file.reset(nameless ? fdopen(descriptor, "w") : std::fopen(temporary.c_str(), "wxe"));
+  CheckCall(file != nullptr);
+  if (fs::exists(old)) fchmod(fileno(file.get()), static_cast<mode_t>(old.permissions()));
+}
+
+void AtomicFile::State::Commit() const {
+  CheckCall(std::fflush(file.get()) == 0);
+  if (temporary.empty()) return;
+  const int descriptor = fileno(file.get());
+  CheckCall(fsync(descriptor) == 0);
+  if (nameless) {
+    const std::string self = fmt::format("/proc/self/fd/{}", descriptor);
+    CheckCall(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) == 0);
+  }
+  CheckCall(std::rename(temporary.c_str(), target.c_str()) == 0);
+}
+
+AtomicFile::AtomicFile(const fs::path& path, std::string failure)
+    : state_(std::make_unique<State>()) {
+  state_->failure = std::move(failure);
+  About(state_->failure, [&] { state_->Open(path); });
 }
 
 AtomicFile::~AtomicFile() {
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (!state_->temporary.empty()) unlink(state_->temporary.c_str());
+}
+
+void AtomicFile::Probe(const fs::path& path, const std::string& failure) {
+  if (IsSpecial(path)) {
+    // Opening a pipe would wait for its reader, and closing it would end that reader's input.
+    return About(failure, [&] { CheckCall(access(path.c_str(), W_OK) == 0); });
+  }
+  const AtomicFile discarded(path, failure);
+}
+
+bool AtomicFile::IsSpecial(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_other(path, absent);
 }
 
 void AtomicFile::Write(std::string_view bytes) {
-  CheckCall(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+  if (bytes.empty()) return;
+  About(state_->failure, [&] {
+    CheckCall(std::fwrite(bytes.data(), 1, bytes.size(), state_->file.get()) == bytes.size());
+  });
 }
 
 void AtomicFile::Commit() {
-  CheckCall(std::fflush(file_.get()) == 0);
-  if (temporary_.empty()) return;
-  const int descriptor = fileno(file_.get());
-  CheckCall(fsync(descriptor) == 0);
-  if (nameless_) {
-    const std::string self = fmt::format("/proc/self/fd/{}", descriptor);
-    CheckCall(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
-  }
-  CheckCall(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+  About(state_->failure, [&] { state_->Commit(); });
 }
 
 }  // namespace graft

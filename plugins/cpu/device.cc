@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "graft/detail/memory_shares.h"
+
 namespace graft::cpu {
 
 std::vector<std::string> HostDevice::List() {
@@ -22,7 +24,8 @@ void* HostDevice::Allocate(int64_t bytes, int32_t /*memory*/) {
   const int64_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
   void* pointer = std::aligned_alloc(alignment, CeilDiv(bytes, alignment) * alignment);
   if (pointer == nullptr) {
-    throw Error("out of host memory: " + std::to_string(bytes) + " more bytes were needed");
+    throw Error("out of host memory: " + std::to_string(bytes) + " more bytes were needed" +
+                kPagingHint);
   }
   if (alignment == kHugePage) madvise(pointer, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   return pointer;

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "gpu/device.h"
+#include "graft/detail/memory_shares.h"
 
 namespace graft::gpu {
 namespace {
@@ -73,8 +74,13 @@ void* GpuDevice::Allocate(int64_t bytes, int32_t memory) {
   }
   if (pointer == nullptr) {
     (void)GRAFT_VENDOR(GetLastError)();
-    throw Error(std::string("out of ") + (pinned ? "pinned host" : "GPU") +
-                " memory: " + Mebibytes(bytes) + " more were needed");
+    const std::string needed = Mebibytes(bytes) + " more were needed";
+    if (pinned) throw Error("out of pinned host memory: " + needed + kPagingHint);
+    size_t free = 0;
+    size_t total = 0;
+    Check(GRAFT_VENDOR(MemGetInfo)(&free, &total));
+    throw Error("out of GPU memory: " + needed + ", and " + Mebibytes(free) + " of " +
+                Mebibytes(total) + " are free" + kPagingHint);
   }
   return pointer;
 }

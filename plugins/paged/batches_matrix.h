@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "graft/context.h"
-#include "graft/matrix_bridge.h"
+#include "graft/detail/matrix_bridge.h"
 #include "paged/iterator.h"
 #include "paged/joined_info.h"
 #include "paged/recoder.h"

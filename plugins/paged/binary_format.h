@@ -1,5 +1,5 @@
-// The layout of a .graft file. docs/binary-matrix.md specifies it, and every later release must
-// read what this one writes.
+// The layout of a .graft file. docs/reference/binary-matrix.md specifies it, and every later
+// release must read what this one writes.
 #pragma once
 
 #include <array>

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "graft/detail/matrix_bridge.h"
 #include "graft/detail/memory_shares.h"
-#include "graft/matrix_bridge.h"
 #include "paged/packing.h"
 
 namespace graft::paged {

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "graft/detail/limits.h"
 #include "numbers.h"
 
 namespace graft::text {
 namespace {
 
-constexpr int64_t kMostWords = 1 << 24;       // a float holds every whole number up to this
 constexpr int64_t kMostUnaskedWords = 65535;  // training takes no more
 
 int64_t MostWords(const Field& field) {
-  return field.role == Role::kFeature ? kMostUnaskedWords : kMostWords;
+  return field.role == Role::kFeature ? kMostUnaskedWords : kMaxCodes;
 }
 
 std::string WayOutOfWord(const Notation& notation, const Field& field, std::string_view word) {

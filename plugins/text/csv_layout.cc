@@ -163,7 +163,7 @@ Extent WithoutFooter(const TextFile& file, const CsvLayout& layout, const std::s
   if (footer == "no" || layout.dialect.width == 1) return layout.body;
 
   std::string buffer;
-  std::string_view word = file.ReadLines(last, last.end, buffer).text;
+  std::string_view word = file.ReadLines({last.begin, last.begin + 1}, last.end, buffer).text;
   word.remove_prefix(std::min(word.find_first_not_of(blanks + '"'), word.size()));
   word = Trim(word.substr(0, word.find_first_of(std::string("\":(\n") + layout.dialect.separator)));
   if (std::ranges::count(kTotals, Folded(word)) == 0) return layout.body;

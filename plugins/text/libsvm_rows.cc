@@ -5,13 +5,11 @@
 #include <cmath>
 #include <string_view>
 
+#include "graft/detail/limits.h"
 #include "numbers.h"
 
 namespace graft::text {
 namespace {
-
-// Every column up to the highest index costs memory, whether or not any row uses it.
-constexpr int32_t kMaxIndex = 1 << 24;
 
 constexpr std::string_view kQueryMark = "qid:";
 
@@ -104,10 +102,13 @@ class LineParser {
       }
       Fail(offset_, "{} is not of the form index:value", Quote(token));
     }
-    if (error != std::errc() || index < index_base_ || index > kMaxIndex) {
-      Fail(offset_, "the index in {} is not from {} to {} ({})", Quote(token), index_base_,
-           kMaxIndex,
+    if (token.starts_with('-') || (error == std::errc() && index < index_base_)) {
+      Fail(offset_, "the index in {} is below {} ({})", Quote(token), index_base_,
            error == std::errc() && index == 0 ? "pass index_base=0" : "renumber the columns");
+    }
+    if (error != std::errc() || index - index_base_ >= kMaxColumns) {
+      Fail(offset_, "the index in {} is past the limit of {} columns (renumber the columns)",
+           Quote(token), kMaxColumns);
     }
     const std::optional<float> value = ParseNumber({colon + 1, last});
     if (!value) {

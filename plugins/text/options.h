@@ -1,4 +1,4 @@
-// The readers' parameters. docs/formats.md says how each "auto" is settled.
+// The readers' parameters. docs/reference/formats.md says how each "auto" is settled.
 #pragma once
 
 #include <cstdint>

@@ -19,6 +19,8 @@ constexpr int64_t kPiecesForEachThread = 16;
 // How far past its piece a record may run. An open quote must not draw in the whole file.
 constexpr int64_t kLongestOverrun = 16 << 20;
 constexpr int64_t kLongestGuessedOverrun = 64 << 10;
+// A longer line is left for one thread to read, in its turn.
+constexpr int64_t kLongestGuessedLine = 4 << 20;
 
 }  // namespace
 
@@ -110,7 +112,8 @@ Pieces::Known Pieces::Read(Extent extent, bool guessed, const Parse& parse, int6
   // The byte before tells whether the extent starts with a line.
   const int64_t begin = guessed ? extent.begin - 1 : extent.begin;
   for (int64_t overrun = 1 << 10;; overrun *= 4) {
-    const Lines lines = file_.ReadLines({begin, extent.end + overrun}, end_, buffers_[worker]);
+    const Lines lines = file_.ReadLines({begin, extent.end + overrun}, end_, buffers_[worker],
+                                        guessed ? kLongestGuessedLine : kMaxLineBytes);
     const char* start = guessed ? lines.NextLine(lines.begin()) : lines.begin();
     try {
       Known known{parse({lines, start, lines.begin() + (extent.end - begin), guessed}, slot)};

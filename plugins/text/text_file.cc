@@ -47,9 +47,10 @@ std::string TextFile::Read(Extent extent) const {
   return bytes;
 }
 
-Lines TextFile::ReadLines(Extent wanted, int64_t limit, std::string& buffer) const {
+Lines TextFile::ReadLines(Extent wanted, int64_t limit, std::string& buffer,
+                          int64_t most_spare) const {
   int64_t held = 0;
-  for (int64_t spare = 1 << 10;; spare *= 4) {
+  for (int64_t spare = 1 << 10;; spare = std::min(spare * 4, most_spare)) {
     const int64_t size = std::min(wanted.end + spare, limit) - wanted.begin;
     if (std::ssize(buffer) <= size) buffer.resize(size + 1);
     bytes_->Read(wanted.begin + held, size - held, &buffer[held]);
@@ -62,6 +63,9 @@ Lines TextFile::ReadLines(Extent wanted, int64_t limit, std::string& buffer) con
     const std::string_view text(buffer.data(), buffer[size - 1] == '\r' ? size - 1 : size);
     const auto whole = static_cast<int64_t>(text.find_last_of("\r\n") + 1);
     if (wanted.begin + whole >= wanted.end) return {text.substr(0, whole), wanted.begin};
+    if (spare < most_spare) continue;
+    Fail(wanted.begin + whole, "the line is longer than the limit of {} MiB (is it a table?)",
+         most_spare >> 20);
   }
 }
 
@@ -70,6 +74,8 @@ Extent TextFile::TrimEnd(Extent extent, std::string_view characters) const {
 }
 
 Extent TextFile::LastLine(Extent extent) const {
+  // Any line that starts further back is refused when it is read.
+  extent.begin = std::max(extent.begin, extent.end - kMaxLineBytes - kBlockBytes);
   return {AfterLast(extent, IsLineEnd), extent.end};
 }
 

@@ -11,6 +11,7 @@
 
 #include "byte_source.h"
 #include "characters.h"
+#include "graft/detail/limits.h"
 
 namespace graft::text {
 
@@ -58,7 +59,9 @@ class TextFile {
   Extent text() const { return text_; }
 
   // From the start of `wanted`, to the end of a line at or past the end of it. `limit` ends a line.
-  Lines ReadLines(Extent wanted, int64_t limit, std::string& buffer) const;
+  // Throws if the last runs on for `most_spare` bytes past what is wanted.
+  Lines ReadLines(Extent wanted, int64_t limit, std::string& buffer,
+                  int64_t most_spare = kMaxLineBytes) const;
 
   // Without any of these characters at its end.
   Extent TrimEnd(Extent extent, std::string_view characters = " \r\n") const;

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "graft/random.h"
+#include "graft/detail/random.h"
 #include "graft/sdk/maths.h"
 #include "tree/bit_set.h"
 

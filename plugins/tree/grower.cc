@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "graft/detail/limits.h"
+
 namespace graft::tree {
 namespace {
 
@@ -88,7 +90,7 @@ void Grower::AddNode(int32_t parent, uint64_t path, std::vector<Target> targets)
   double hessians = 0;
   for (const Target& target : node.targets) hessians += static_cast<double>(target.total.h);
   // With several targets the children's sums are rounded apart, and may add up to a little more.
-  node.open = (options_.max_depth == 0 || node.depth < options_.max_depth) &&
+  node.open = node.depth < (options_.max_depth == 0 ? kMaxDepth : options_.max_depth) &&
               hessians * (1 + 1e-9) >= 2 * plan_.rules.targets * penalties_.least();
   if (!node.open || !sampler_.ChoosesByNode()) return;
   std::vector<int32_t> above;

@@ -1,4 +1,5 @@
 #include "tree/options.h"
+#include "graft/detail/limits.h"
 
 namespace graft::tree {
 
@@ -15,7 +16,10 @@ void GrowthOptions::Declare(Declarations& declare) {
   amount(alpha, "alpha", "The L1 penalty on a leaf's value.").Alias("reg_alpha");
   amount(min_child_weight, "min_child_weight", "The least sum of Hessians in a child.");
   amount(max_delta_step, "max_delta_step", "The largest leaf, before eta; 0 for no limit.");
-  declare(max_depth, "max_depth", "The most splits above a leaf; 0 for no limit.").AtLeast(0);
+  declare(max_depth, "max_depth",
+          "The most splits above a leaf; 0 for as many as a model may have.")
+      .AtLeast(0)
+      .AtMost(kMaxDepth);
   declare(max_leaves, "max_leaves", "The most leaves in a tree; 0 for no limit.").AtLeast(0);
   declare(grow_policy, "grow_policy", "Which node splits next: the shallowest or the best.")
       .OneOf("depthwise,lossguide");

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "graft/random.h"
+#include "graft/detail/random.h"
 #include "graft/sdk/portable.h"
 
 namespace graft::tree {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "graft/detail/limits.h"
 #include "graft/page_view.h"
 
 namespace graft::tree {
@@ -12,8 +13,7 @@ namespace graft::tree {
 inline constexpr uint32_t kNoCode = ~0U;
 
 constexpr uint32_t CodeOf(float value) {
-  constexpr float kCodeLimit = 1 << 24;  // a float holds every whole number below this
-  return value >= 0 && value < kCodeLimit ? static_cast<uint32_t>(value) : kNoCode;
+  return value >= 0 && value < float{kMaxCodes} ? static_cast<uint32_t>(value) : kNoCode;
 }
 
 // Eight bytes. The left child lies `jump` nodes further on, and the right child just after it.

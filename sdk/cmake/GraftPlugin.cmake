@@ -74,7 +74,10 @@ function(_graft_add_module name kind)
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3> ${GRAFT_${kind}_OPTIONS})
   target_link_libraries(${target} PRIVATE Graft::sdk ${_graft_LIBRARIES} ${GRAFT_${kind}_LIBRARIES})
   target_link_options(${target} PRIVATE
-    "LINKER:--version-script=${GRAFT_CMAKE_DIR}/exports.map" LINKER:--no-undefined)
+    "LINKER:--version-script=${GRAFT_CMAKE_DIR}/exports.map")
+  if(NOT GRAFT_SANITIZE)  # Clang leaves a sanitizer's functions for the program to define.
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
   set_target_properties(${target} PROPERTIES
     PREFIX ""
     OUTPUT_NAME ${file}

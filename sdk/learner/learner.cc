@@ -7,7 +7,7 @@
 #include <span>
 
 #include "graft/arrays.h"
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 
 namespace graft {
 namespace {
@@ -101,6 +101,7 @@ Attributes Learner::attributes() const {
 
 void Learner::SetAttribute(const std::string& name, const std::optional<std::string>& value) {
   const std::scoped_lock lock(mutex_);
+  if (model_) model_->attributes.erase(name);
   if (value) {
     attributes_[name] = *value;
   } else {
@@ -130,12 +131,15 @@ const Model& Learner::model() const {
 
 Model Learner::Snapshot() const {
   const std::scoped_lock lock(mutex_);
-  Model snapshot = model();
+  return WithAttributes(model());
+}
+
+Model Learner::WithAttributes(Model model) const {
   // Those that the core wrote in this run are not among the learner's yet.
-  std::erase_if(snapshot.attributes,
+  std::erase_if(model.attributes,
                 [](const auto& item) { return !item.first.starts_with("graft."); });
-  snapshot.attributes.insert(attributes_.begin(), attributes_.end());
-  return snapshot;
+  model.attributes.insert(attributes_.begin(), attributes_.end());
+  return model;
 }
 
 void Learner::Edit(const std::function<void(Model&)>& editor) {
@@ -175,16 +179,23 @@ bool Learner::Keeps(const Dataset& training) const {
   return run_ && run_->data.Is(training);
 }
 
-void Learner::Train(const Dataset& training, const NamedSets& validation, Schedule schedule) {
+void Learner::Train(const Dataset& training, const NamedSets& validation, Schedule schedule,
+                    bool resumes) {
   const std::scoped_lock lock(mutex_);
   Release();
+  const int64_t first = resumes ? CourseOf(model()).first : 0;
   Booster& booster = BoosterFor(training, schedule.own.objective != nullptr);
   for (const char* stale : {"best_iteration", "best_score"}) attributes_.erase(stale);
-  if (schedule.rounds >= 0) schedule.rounds += booster.model().rounds();
+  if (schedule.rounds >= 0) schedule.rounds += resumes ? first : booster.model().rounds();
+  if (schedule.on_checkpoint) {
+    schedule.on_checkpoint = [this, take = schedule.on_checkpoint](Model checkpoint) {
+      take(WithAttributes(std::move(checkpoint)));
+    };
+  }
   training_ = true;
   try {
     for (const auto& [name, data] : validation) booster.AddValidation(name, data);
-    model_ = booster.Train(schedule);
+    model_ = resumes ? booster.Resume(schedule) : booster.Train(schedule);
   } catch (...) {
     training_ = false;
     Release();

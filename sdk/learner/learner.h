@@ -63,7 +63,9 @@ class Learner {
 
   // Adds `schedule.rounds` rounds, and lets go of the data. After early stopping, the attributes
   // best_iteration and best_score are set. If it throws, the rounds so far are kept.
-  void Train(const Dataset& training, const NamedSets& validation, Schedule schedule);
+  // If it `resumes`, the model is a checkpoint, and the rounds count from where that run began.
+  void Train(const Dataset& training, const NamedSets& validation, Schedule schedule,
+             bool resumes = false);
 
   // These four go a round at a time. They keep `training` until Release, or until given other data.
   // Prepare does all but the round: it leaves a model, if only one with no trees.
@@ -87,6 +89,7 @@ class Learner {
 
  private:
   const Model& model() const;
+  Model WithAttributes(Model model) const;
   Booster& BoosterFor(const Dataset& training, bool own_derivatives);
 
   Host host_;

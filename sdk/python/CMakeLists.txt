@@ -24,13 +24,3 @@ if(NOT SKBUILD)
 endif()
 
 install(TARGETS _native DESTINATION .)
-# The libraries that a Linux system need not have.
-find_package(TBB REQUIRED)
-find_package(hwy REQUIRED CONFIG)
-foreach(library TBB::tbb fmt::fmt hwy::hwy)
-  get_target_property(type ${library} TYPE)
-  if(type STREQUAL "SHARED_LIBRARY")
-    install(PROGRAMS $<TARGET_FILE:${library}> DESTINATION lib
-      RENAME $<TARGET_SONAME_FILE_NAME:${library}>)
-  endif()
-endforeach()

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 #include "library.h"
 #include "parse_number.h"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 #include "library.h"
 #include "model/json_writer.h"
 #include "parse_number.h"

@@ -6,10 +6,10 @@
 #include <atomic>
 #include <cstdio>
 
+#include "graft/detail/limits.h"
+
 namespace graft::xgboost {
 namespace {
-
-constexpr int64_t kMostThreads = 4096;
 
 struct Setting {
   std::string_view name;
@@ -21,7 +21,7 @@ struct Setting {
 };
 
 // Each thread has its own, since clients save, change and restore them around a call.
-thread_local std::array settings{Setting{"nthread", -1, kMostThreads, 0},
+thread_local std::array settings{Setting{"nthread", -1, kMaxThreads, 0},
                                  Setting{"use_cuda_async_pool", 0, 1, 0},
                                  Setting{"use_rmm", 0, 1, 0}, Setting{"verbosity", 0, 3, 1}};
 
@@ -52,7 +52,7 @@ void Log(LogLevel level, std::string_view message, int verbosity) {
 
 Host MakeHost(int64_t threads) {
   if (threads <= 0) threads = Global("nthread");
-  return {.threads = static_cast<int>(std::clamp<int64_t>(threads, 0, kMostThreads)),
+  return {.threads = static_cast<int>(std::clamp<int64_t>(threads, 0, kMaxThreads)),
           .log = [](LogLevel level, std::string_view message) { Log(level, message); }};
 }
 

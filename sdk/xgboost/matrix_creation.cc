@@ -4,7 +4,7 @@
 #include <regex>
 
 #include "graft/binary.h"
-#include "graft/uri.h"
+#include "graft/detail/uri.h"
 #include "interfaces.h"
 #include "learner/learner.h"
 #include "library.h"

@@ -4,6 +4,7 @@
 
 #include "api_booster.h"
 #include "configuration.h"
+#include "graft/detail/limits.h"
 #include "model/json_writer.h"
 
 using namespace graft;
@@ -61,7 +62,7 @@ void Unserialize(ApiBooster& booster, std::string_view bytes) {
   }
   for (const char* field : kFields) booster.SetField(field, (*own)[field].Strings());
   MatrixInfo expected;
-  expected.columns.resize((*own)["columns"].Integer(0, INT32_MAX));
+  expected.columns.resize((*own)["columns"].Integer(0, kMaxColumns));
   booster.Expect(expected);
 }
 

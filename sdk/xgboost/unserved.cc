@@ -1,4 +1,4 @@
-// The calls that Graft cannot serve. docs/c-api.md lists them.
+// The calls that Graft cannot serve. docs/reference/c-api.md lists them.
 #include "boundary.h"
 
 namespace {

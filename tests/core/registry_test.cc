@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path kOwn = BuildDirectory() / "lib" / "plugins";
+const fs::path kOwn = BuildDirectory() / "lib" / "graft" / "plugins";
 
 bool IsLoaded(const fs::path& file) {
   return ReadFile("/proc/self/maps").find(file.string()) != std::string::npos;

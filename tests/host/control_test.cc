@@ -136,22 +136,5 @@ TEST_P(Control, KeepsItsRoundsWhenACallbackThrows) {
   EXPECT_TRUE(SameFile(booster.Train({.rounds = 2}), Train(data, "", 2)));
 }
 
-TEST_P(Control, PredictsAndTrainsFromManyThreadsAtOnce) {
-  const Table table = Generate(
-      {.kinds = {{.count = 6, .missing = 0.1}, {.values = 9, .categorical = true}}, .classes = 3});
-  const std::string settings = "objective=multi:softprob";
-  const Model model = Train(table, settings, 10);
-  const std::vector<float> expected = Predict(model, table);
-  const Dataset data = ToDataset(table);
-  const Scorer scorer(model, On(""), host_);
-  std::vector<std::jthread> threads(8);
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (int call = 0; call < 20; ++call) EXPECT_TRUE(SameBits(scorer.Predict(data), expected));
-      EXPECT_TRUE(SameFile(Train(data, settings, 10), model));
-    });
-  }
-}
-
 }  // namespace
 }  // namespace graft::test

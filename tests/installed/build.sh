@@ -27,12 +27,12 @@ if [[ ${2:-} == --built-ins ]]; then
     name=$(basename "$folder")
     # Those with no build file are source only, and a GPU's needs its compiler.
     [[ -f $folder/CMakeLists.txt ]] || continue
-    [[ $name != @(cuda|hip) || -f prefix/lib/plugins/backend.$name.so ]] || continue
+    [[ $name != @(cuda|hip) || -f prefix/lib/graft/plugins/backend.$name.so ]] || continue
     make_project "$folder" "built/$name"
     cp "built/$name"/*.so own
   done
-  diff <(ls own) <(ls prefix/lib/plugins)
-  rm -r prefix/lib/plugins
+  diff <(ls own) <(ls prefix/lib/graft/plugins)
+  rm -r prefix/lib/graft/plugins
   prefix/bin/graft check-device cpu --plugin-dir own
   exit
 fi

@@ -47,14 +47,15 @@ class Installed : public CommandTest {
 
 TEST_F(Installed, FindsItsOwnPluginsAfterAMove) {
   const std::string listing = Output("plugins");
-  EXPECT_THAT(listing, HasSubstr(kStranger / "prefix" / "lib" / "plugins" / "backend.cpu.so"));
+  EXPECT_THAT(listing,
+              HasSubstr(kStranger / "prefix" / "lib" / "graft" / "plugins" / "backend.cpu.so"));
   EXPECT_THAT(listing, Not(HasSubstr(BuildDirectory() / "lib")));
 }
 
 TEST_F(Installed, BuildsANewPluginForEachDeviceThatGraftWasBuiltFor) {
   for (const std::string kind : {"cpu", "cuda", "hip"}) {
     EXPECT_EQ(fs::exists(kStranger / "built" / ("tilted." + kind + ".so")),
-              fs::exists(installation_ / "lib" / "plugins" / ("backend." + kind + ".so")))
+              fs::exists(installation_ / "lib" / "graft" / "plugins" / ("backend." + kind + ".so")))
         << kind;
   }
   ExpectSound("built", 1);

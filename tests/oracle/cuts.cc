@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "graft/random.h"
+#include "graft/detail/random.h"
 #include "oracle/sample.h"
 
 namespace graft::oracle {

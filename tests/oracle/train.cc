@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string>
 
-#include "graft/random.h"
+#include "graft/detail/random.h"
 #include "graft/runtime.h"
 #include "graft/sdk/link.h"
 #include "oracle/grow.h"

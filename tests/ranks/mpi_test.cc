@@ -179,8 +179,9 @@ TEST_F(Mpi, IsAskedForByName) {
   ExpectError(train_ + " --split columns", {"--split needs --collective"});
   ExpectError("eval 'a{rank}.csv' --model m.json", {"{rank} needs --collective"});
   ExpectError(train_ + " --collective mpj", {"mpj", "known: mpi"});
-  EXPECT_THAT(Output("check-plugin " + ForShell(installation_ / "lib/plugins/mpi.collective.so")),
-              testing::HasSubstr("right over 1 rank"));
+  EXPECT_THAT(
+      Output("check-plugin " + ForShell(installation_ / "lib/graft/plugins/mpi.collective.so")),
+      testing::HasSubstr("right over 1 rank"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // However the data is split, the ranks end with the bytes of one process.
 #include "graft/validation.h"
 #include "ranks/ranks.h"
+#include "training/checkpoints.h"
 #include "training/drawn_case.h"
 #include "training/training.h"
 
@@ -132,6 +133,24 @@ TEST_P(Ranks, StopEarlyOnTheSameHeldOutRowsAndDealTheSameFolds) {
           run(ToDataset(ShareOf(table, split, rank, 3)), For(rank, settings), host);
       EXPECT_TRUE(SameFile(model, expected.first));
       EXPECT_EQ(means, expected.second);
+    });
+  }
+}
+
+TEST_P(Ranks, ResumeOneProcesssCheckpointAndMakeTheSameOne) {
+  Table table = Mixed(900, 2);
+  for (int64_t row = 0; row < table.rows(); ++row) table.queries.push_back(row / 20);
+  const std::string settings = "subsample=0.7 lambdarank_unbiased=true";
+  const Model whole = Train(table, settings, 6);
+  Booster alone(ToDataset(table), Parse(settings));
+  const Model checkpoint = StopAfter(3, alone, Rounds(6));
+  for (const Split split : {Split::kRows, Split::kColumns}) {
+    OnRanks(3, split, [&](const Host& host, int rank) {
+      const Dataset share = ToDataset(ShareOf(table, split, rank, 3));
+      Booster begun(share, For(rank, settings), host);
+      EXPECT_TRUE(SameFile(StopAfter(3, begun, Rounds(6)), checkpoint));
+      EXPECT_TRUE(
+          SameFile(Booster(share, For(rank, settings), checkpoint, host).Resume(Rounds(6)), whole));
     });
   }
 }

@@ -22,7 +22,7 @@ Outcome CommandTest::Shell(const std::string& line) const {
 }
 
 Outcome CommandTest::Graft(const std::string& words) const {
-  return Shell(ForShell(installation_ / "bin" / "graft") + " " + words);
+  return Shell(launcher_ + ForShell(installation_ / "bin" / "graft") + " " + words);
 }
 
 std::string CommandTest::Output(const std::string& words) const {

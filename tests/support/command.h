@@ -45,6 +45,7 @@ class CommandTest : public testing::Test {
 
   // The folder with the bin/ and lib/ to run.
   std::filesystem::path installation_ = BuildDirectory();
+  std::string launcher_;  // words to put before the command
 
  private:
   TempDirectory folder_;

@@ -12,13 +12,15 @@ namespace fs = std::filesystem;
 
 fs::path BuildDirectory() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
 
+fs::path SourceDirectory() { return GRAFT_SOURCE_DIR; }
+
 fs::path FaultyPlugin(const std::string& file) {
   return BuildDirectory() / "tests" / "faults" / file;
 }
 
 fs::path SharedDirectory() {
   const char* given = std::getenv("GRAFT_SHARED_DIR");
-  return given != nullptr ? fs::absolute(given) : fs::path(GRAFT_SOURCE_DIR) / ".." / "shared";
+  return given != nullptr ? fs::absolute(given) : SourceDirectory() / ".." / "shared";
 }
 
 std::string ReadFile(const fs::path& path) {

@@ -10,6 +10,9 @@ namespace graft::test {
 // The folder that holds bin/ and lib/, found from the running test so that a build can be moved.
 std::filesystem::path BuildDirectory();
 
+// The checkout.
+std::filesystem::path SourceDirectory();
+
 // One of the plugins of tests/faults.
 std::filesystem::path FaultyPlugin(const std::string& file = "faulty.cpu.so");
 

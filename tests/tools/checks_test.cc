@@ -25,7 +25,7 @@ class CheckPlugin : public CommandTest {
 TEST_F(CheckPlugin, PassesTheBuiltIns) {
   for (const char* file : {"objectives.cpu.so", "metrics.cpu.so", "backend.cpu.so", "text.so"}) {
     const std::string report =
-        Output("check-plugin " + ForShell(BuildDirectory() / "lib" / "plugins" / file));
+        Output("check-plugin " + ForShell(BuildDirectory() / "lib" / "graft" / "plugins" / file));
     EXPECT_THAT(report, HasSubstr("checks passed")) << report;
   }
 }

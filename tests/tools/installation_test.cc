@@ -15,13 +15,13 @@ class Installation : public CommandTest {
     installation_ = fs::canonical(folder()) / "copy";
     fs::create_directories(installation_ / "bin");
     fs::create_directories(plugins());
-    for (const char* part : {"bin/graft", "lib/libgraft.so", "lib/plugins"}) {
+    for (const char* part : {"bin/graft", "lib/libgraft.so.1", "lib/graft/plugins"}) {
       fs::copy(BuildDirectory() / part, installation_ / part);
     }
     Write("train.csv", "x,y\n1,2\n2,8\n");
   }
 
-  fs::path plugins() const { return installation_ / "lib" / "plugins"; }
+  fs::path plugins() const { return installation_ / "lib" / "graft" / "plugins"; }
 
   // The lines that one of binutils prints about a file of the copy.
   std::string Inspect(const std::string& tool, const fs::path& file) const {
@@ -81,7 +81,7 @@ TEST_F(Installation, ShowsWhichOfTwoClaimsLost) {
 // An empty or relative entry would mean the current directory.
 TEST_F(Installation, SeeksNoLibraryInTheCurrentDirectory) {
   std::vector<fs::path> files{installation_ / "bin" / "graft",
-                              installation_ / "lib" / "libgraft.so"};
+                              installation_ / "lib" / "libgraft.so.1"};
   files.insert(files.end(), fs::directory_iterator(plugins()), {});
   for (const fs::path& file : files) {
     EXPECT_THAT(Inspect("readelf --dynamic", file), Not(ContainsRegex("path: \\[([^]\n]*:)?[^/$]")))
@@ -96,7 +96,7 @@ TEST_F(Installation, WithoutTheCpuBackendTrainsNothing) {
 }
 
 TEST_F(Installation, ListsAJunkFileAsRefusedAndWorksOn) {
-  Write("copy/lib/plugins/junk.so", "not a shared object");
+  Write("copy/lib/graft/plugins/junk.so", "not a shared object");
   ExpectHolds(Output("plugins"), {(plugins() / "junk.so").string() + "\n  refused: "});
   Output(train_);
 }
@@ -121,7 +121,7 @@ TEST_F(Installation, HasPluginsThatExportOneSymbolAndDoNotLinkTheCore) {
 }
 
 TEST_F(Installation, HasACoreWithNoVendorLibrary) {
-  const fs::path core = installation_ / "lib" / "libgraft.so";
+  const fs::path core = installation_ / "lib" / "libgraft.so.1";
   const std::string needed = Inspect("readelf --dynamic", core);
   EXPECT_THAT(needed, HasSubstr("[libtbb"));
   EXPECT_THAT(needed, Not(ContainsRegex("\\[lib(cu|nv|nccl|amd|hip|roc|hwy|mpi)")));

@@ -56,7 +56,8 @@ class VaultDevice final : public Device {
     if (fault_ == "crash") std::abort();
     const std::scoped_lock lock(mutex_);
     std::string& copy = queued_.emplace_back(to, std::string(source, bytes)).second;
-    if (fault_ == "flip" && bytes > 1000) copy[1] ^= 1;
+    // Offsets start with zeros. One that was wrong would cause a crash or a hang.
+    if (fault_ == "flip" && bytes > 1000 && copy[3] != 0) copy[1] ^= 1;
   }
 
   void Wait() noexcept override {

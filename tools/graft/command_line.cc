@@ -17,7 +17,7 @@
 
 #include "console.h"
 #include "declared.h"
-#include "graft/uri.h"
+#include "graft/detail/uri.h"
 #include "options.h"
 #include "parameter_help.h"
 #include "ranks.h"

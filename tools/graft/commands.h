@@ -33,6 +33,8 @@ struct Arguments {
 
   // Training.
   std::string start;  // the model to continue
+  std::string resume;
+  int64_t checkpoint_every = 0;
   std::optional<int64_t> rounds;
   int64_t early_stop = 0;
   std::optional<double> hold_out;
@@ -47,6 +49,7 @@ struct Arguments {
   bool contribs = false;
   bool approximate = false;
   bool interactions = false;
+  bool verbatim = false;
   bool importance = false;
   std::string dump;
   bool plain = false;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 #include "graft/parameters.h"
 #include "graft/registry.h"
 

@@ -1,12 +1,12 @@
 // Where a command's results go.
 #pragma once
 
-#include <cstdio>
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "commands.h"
+#include "graft/detail/atomic_file.h"
 
 namespace graft::command {
 
@@ -18,20 +18,15 @@ void CheckDestination(std::string_view option, const std::string& path, const Ar
 class Destination {
  public:
   explicit Destination(const Arguments& arguments);
-  Destination(const Destination&) = delete;
-  Destination& operator=(const Destination&) = delete;
-  ~Destination();
 
   void Write(std::string_view text);
   void Finish();
 
  private:
-  void Check(bool succeeded) const;
+  AtomicFile& File();
 
   std::string path_;
-  std::filesystem::path target_;
-  std::filesystem::path temporary_;  // empty if there is none
-  std::FILE* file_ = nullptr;        // opened by the first Write
+  std::optional<AtomicFile> file_;  // opened by the first Write
 };
 
 }  // namespace graft::command

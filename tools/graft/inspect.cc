@@ -11,6 +11,7 @@
 #include "commands.h"
 #include "csv.h"
 #include "destination.h"
+#include "graft/schedule.h"
 #include "importance.h"
 #include "models.h"
 
@@ -22,6 +23,13 @@ DumpFormat ParseDumpFormat(const std::string& name) {
   if (name == "json") return DumpFormat::kJson;
   if (name == "dot") return DumpFormat::kGraphviz;
   throw Error(fmt::format("--dump {}: it must be text, json or dot", name));
+}
+
+// A name must not break its line, or give the terminal orders.
+std::string Printable(const std::string& text) {
+  const bool plain =
+      std::ranges::none_of(text, [](unsigned char c) { return c < ' ' || c == 127; });
+  return plain ? text : fmt::format("{:?}", text);
 }
 
 int64_t Depth(const Tree& tree) {
@@ -38,7 +46,7 @@ std::string Facts(const Model& model) {
   std::string text;
   const auto add = [&](std::string_view name, const std::vector<std::string>& values) {
     if (values.empty() || values[0].empty()) return;
-    text += fmt::format("{:13}{}\n", name, fmt::join(values, ", "));
+    text += fmt::format("{:13}{}\n", name, Printable(fmt::to_string(fmt::join(values, ", "))));
   };
   int64_t leaves = 0;
   int64_t depth = 0;
@@ -57,12 +65,18 @@ std::string Facts(const Model& model) {
   add("outputs", {std::to_string(model.outputs())});
   add("base score", {fmt::to_string(fmt::join(model.base_scores, ", "))});
   add("rounds", {std::to_string(model.rounds())});
+  if (!model.checkpoint.empty()) {
+    const Course course = CourseOf(model);
+    add("checkpoint", {fmt::format("after round {} of {}", course.done, course.last)});
+  }
   add("trees", {std::to_string(model.trees.size())});
   add("leaves", {std::to_string(leaves)});
   add("depth", {std::to_string(depth)});
   add("features", {std::to_string(model.columns.size())});
   if (!model.parameters.empty()) text += "\nParameters:\n";
-  for (const auto& [name, value] : model.parameters) text += fmt::format("  {}={}\n", name, value);
+  for (const auto& [name, value] : model.parameters) {
+    text += fmt::format("  {}={}\n", Printable(name), Printable(value));
+  }
   return text;
 }
 
@@ -82,17 +96,17 @@ std::string FeatureTable(const Model& model) {
       ++unlisted;
     } else {
       text += fmt::format("{:13.6g}  {:16}{}\n", fmt::join(scores, ""), Kind(model.columns[column]),
-                          name);
+                          Printable(name));
     }
   }
   if (unlisted > 0) text += fmt::format("  and {} that no tree splits on\n", unlisted);
   return text;
 }
 
-std::string ImportanceCsv(const Model& model) {
+std::string ImportanceCsv(const Model& model, bool verbatim) {
   std::string text = fmt::format("feature,{}\n", fmt::join(kImportanceNames, ","));
   for (const auto& [column, name, scores] : RankFeatures(model)) {
-    text += fmt::format("{},{:.9g}\n", CsvCell(name), fmt::join(scores, ","));
+    text += fmt::format("{},{:.9g}\n", CsvCell(name, verbatim), fmt::join(scores, ","));
   }
   return text;
 }
@@ -108,7 +122,8 @@ void Inspect(const Arguments& arguments) {
   if (!arguments.dump.empty()) {
     out.Write(Dump(model, ParseDumpFormat(arguments.dump), /*statistics=*/true));
   } else {
-    out.Write(arguments.importance ? ImportanceCsv(model) : Facts(model) + FeatureTable(model));
+    out.Write(arguments.importance ? ImportanceCsv(model, arguments.verbatim)
+                                   : Facts(model) + FeatureTable(model));
   }
   out.Finish();
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <exception>
 #include <new>
 #include <regex>
@@ -12,6 +13,8 @@
 #include "command_line.h"
 #include "commands.h"
 #include "console.h"
+#include "graft/detail/memory_shares.h"
+#include "interruption.h"
 #include "parameter_help.h"
 #include "ranks.h"
 
@@ -39,8 +42,9 @@ std::vector<Command> Commands() {
        .summary = "Train a model on a CSV, LIBSVM or binary file.",
        .usage = "DATA --label COL --model FILE [name=value ...]",
        .operands = {kData},
-       .options = WithColumns({"model", "config", "categorical", "continue", "rounds", "valid",
-                               "early-stop", "hold-out", "collective", "split"}),
+       .options =
+           WithColumns({"model", "config", "categorical", "continue", "resume", "checkpoint-every",
+                        "rounds", "valid", "early-stop", "hold-out", "collective", "split"}),
        .skipped = {"folds", "output"},
        .describe_parameters = DescribeTrainingParameters,
        .run = Train},
@@ -50,16 +54,16 @@ std::vector<Command> Commands() {
        .operands = {kData},
        .options = WithColumns({"output/rounds", "config", "categorical", "rounds", "folds",
                                "early-stop/folds", "collective", "split"}),
-       .skipped = {"model", "valid", "hold-out", "continue"},
+       .skipped = {"model", "valid", "hold-out", "continue", "resume", "checkpoint-every"},
        .describe_parameters = DescribeTrainingParameters,
        .run = CrossValidateFile},
       {.name = "predict",
        .summary = "Write a model's predictions, or explanations of them, as CSV.",
        .usage = "DATA --model FILE [name=value ...]",
        .operands = {kData},
-       .options =
-           WithReading({"model", "output", "rounds/range", "margin", "classes", "leaves",
-                        "contribs", "approximate", "interactions", "keep", "collective", "split"}),
+       .options = WithReading({"model", "output", "rounds/range", "margin", "classes", "leaves",
+                               "contribs", "approximate", "interactions", "keep", "verbatim",
+                               "collective", "split"}),
        .describe_parameters = DescribePredictionParameters,
        .run = Predict},
       {.name = "eval",
@@ -79,7 +83,7 @@ std::vector<Command> Commands() {
        .summary = "Show a model's objective, size, parameters, features and trees.",
        .usage = "MODEL",
        .operands = {kModel},
-       .options = {"output", "rounds/range", "importance", "dump"},
+       .options = {"output", "rounds/range", "importance", "verbatim", "dump"},
        .run = Inspect},
       {.name = "export",
        .summary = "Save a model in the other format, in a plainer form, or with fewer rounds.",
@@ -157,16 +161,19 @@ std::string CountingRowsFromOne(std::string message) {
 
 int main(int argc, char** argv) {
   using graft::command::Say;
+  // A closed pipe, or a file past its quota, is then a failure like any other.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
   graft::Team team;
   bool succeeded = false;
   try {
     graft::command::Dispatch({argv + 1, argv + argc}, team);
     succeeded = true;
   } catch (const std::bad_alloc&) {
-    Say("graft: ", "out of memory");
+    Say("graft: out of host memory", graft::kPagingHint);
   } catch (const std::exception& error) {
     Say("graft: ", graft::command::CountingRowsFromOne(error.what()));
   }
   graft::command::LeaveRanks(team, succeeded);
+  if (!succeeded) graft::command::ActOnSignal();
   return succeeded ? 0 : 1;
 }

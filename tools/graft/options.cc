@@ -95,6 +95,10 @@ void AddColumnOptions(const Add& add, Arguments& to) {
 void AddTrainingOptions(const Add& add, Arguments& to) {
   add("continue", Value(&to.start, "MODEL"),
       "Add rounds to this model, or with process_type=update revise its rounds.");
+  add("checkpoint-every", Count(&to.checkpoint_every, "checkpoint-every", 1),
+      "Save a checkpoint at the --model path after every N rounds.");
+  add("resume", Value(&to.resume, "FILE"),
+      "Go on from this checkpoint, to the model that the same command would have given unbroken.");
   add("rounds", Count(&to.rounds, "rounds", 0),
       fmt::format("Rounds of boosting. Default: {}.", Schedule().rounds).c_str());
   add("folds", Count(&to.folds, "folds", 2)->default_value(5), "How many folds.");
@@ -127,6 +131,8 @@ void AddModelOptions(const Add& add, Arguments& to) {
   add("interactions", po::bool_switch(&to.interactions),
       "Write SHAP interaction values: a column for each pair of features.");
   add("keep", Value(&to.keep, "COL"), "Copy a column of the data, such as an id. Repeatable.");
+  add("verbatim", po::bool_switch(&to.verbatim),
+      "Write text as it is. By default, a ' comes before any that a spreadsheet would run.");
   add("importance", po::bool_switch(&to.importance),
       "Write only each feature's importance, of all five types, as CSV.");
   add("dump", Value(&to.dump, "FORM"), "Write only the trees, as text, json or dot.");

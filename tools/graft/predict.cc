@@ -120,8 +120,8 @@ std::vector<Block> Kept(Arguments arguments) {
 // Writes rows as they come. The header waits for them, so an early error leaves no output.
 class Table {
  public:
-  Table(std::vector<Block> kept, Block result, TextOfRows& out)
-      : kept_(std::move(kept)), result_(std::move(result)), out_(out) {
+  Table(std::vector<Block> kept, Block result, bool verbatim, TextOfRows& out)
+      : kept_(std::move(kept)), result_(std::move(result)), verbatim_(verbatim), out_(out) {
     std::set<std::string> taken;
     for (Block& block : kept_) AddHeader(block, taken);
     AddHeader(result_, taken);
@@ -145,9 +145,10 @@ class Table {
   void AddHeader(Block& block, std::set<std::string>& taken) {
     for (std::string name : block.header) {
       while (!taken.insert(name).second) name += '_';
-      text_ += CsvCell(name) + ',';
+      text_ += CsvCell(name, verbatim_) + ',';
     }
-    if (block.words) std::ranges::transform(*block.words, block.words->begin(), CsvCell);
+    if (!block.words) return;
+    for (std::string& word : *block.words) word = CsvCell(word, verbatim_);
   }
 
   void AddCell(const Block& block, float value) {
@@ -161,6 +162,7 @@ class Table {
 
   std::vector<Block> kept_;
   Block result_;
+  bool verbatim_;
   TextOfRows& out_;
   std::string text_;
 };
@@ -190,7 +192,8 @@ void Predict(const Arguments& arguments) {
         data.name(), data.Info().rows, kept[0].values.size()));
   }
 
-  Table table(std::move(kept), Describe(arguments, model, output, scorer.Width(output)), out);
+  Table table(std::move(kept), Describe(arguments, model, output, scorer.Width(output)),
+              arguments.verbatim, out);
   std::vector<float> classes;
   const auto write = [&](int64_t first_row, View<const float> piece) {
     for (int64_t row = 0; row < piece.rows(); ++row) {

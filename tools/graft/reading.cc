@@ -13,8 +13,8 @@
 #include "declared.h"
 #include "graft/batches.h"
 #include "graft/binary.h"
+#include "graft/detail/uri.h"
 #include "graft/status.h"
-#include "graft/uri.h"
 #include "ranks.h"
 
 namespace graft::command {

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "commands.h"
 #include "console.h"
 #include "destination.h"
+#include "interruption.h"
 #include "models.h"
 #include "progress.h"
 #include "ranks.h"
@@ -41,9 +44,11 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
   // A model that is continued lends its objective and its seed.
   Parameters parameters = arguments.parameters;
   if (start) {
-    Log(LogLevel::kWarning,
-        "the held-out score is too good if the model has trained on those rows: hold out as its "
-        "first run did, or give --valid");
+    if (!arguments.start.empty()) {
+      Log(LogLevel::kWarning,
+          "the held-out score is too good if the model has trained on those rows: hold out as its "
+          "first run did, or give --valid");
+    }
     Parameters lent = {{"objective", start->objective}};
     const std::string seed = ValueOf(start->parameters, "seed");
     if (!seed.empty()) lent.emplace_back("seed", seed);
@@ -95,12 +100,32 @@ void RequireCategorical(const Model& start, const Arguments& arguments) {
   }
 }
 
+// The rounds that the run's model had when it began. A checkpoint knows, which is as well: it may
+// have replaced the model that was continued.
+int64_t FirstRound(const Arguments& arguments, const Model& start) {
+  if (arguments.resume.empty()) return start.rounds();
+  if (!start.checkpoint.empty() || arguments.start.empty()) return CourseOf(start).first;
+  return LoadModel(arguments.start).rounds();
+}
+
 int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start) {
+  if (!arguments.resume.empty() && start && !arguments.rounds) return CourseOf(*start).last;
   if (start && ValueOf(arguments.parameters, "process_type") == "update") {
     return std::min(arguments.rounds.value_or(start->rounds()), start->rounds());
   }
-  const int64_t before = start ? start->rounds() : 0;
-  return before + std::min(arguments.rounds.value_or(Schedule().rounds), INT64_MAX - before);
+  const int64_t first = start ? FirstRound(arguments, *start) : 0;
+  return first + std::min(arguments.rounds.value_or(Schedule().rounds), INT64_MAX - first);
+}
+
+// Only a user who asks for checkpoints lets an unfinished run replace the model's file.
+std::string CheckpointPath(const Arguments& arguments) {
+  if (!AtomicFile::IsSpecial(arguments.model)) {
+    return arguments.model + (arguments.checkpoint_every > 0 ? "" : ".partial");
+  }
+  if (arguments.checkpoint_every == 0)
+    return std::filesystem::path(arguments.model).filename() += ".partial";
+  throw Error(fmt::format(
+      "--checkpoint-every needs a file at --model, and {} is a device or a pipe", arguments.model));
 }
 
 }  // namespace
@@ -108,9 +133,13 @@ int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start)
 void Train(const Arguments& arguments) {
   const bool saves = arguments.host.team.rank() == 0;
   if (saves) CheckDestination("--model", arguments.model, arguments);
+  const std::string checkpoint_path = CheckpointPath(arguments);
+  const bool resumes = !arguments.resume.empty();
   std::optional<Model> start;
-  if (!arguments.start.empty()) start = LoadModel(arguments.start);
-  if (start) RequireCategorical(*start, arguments);
+  if (resumes || !arguments.start.empty()) {
+    start = LoadModel(resumes ? arguments.resume : arguments.start);
+    RequireCategorical(*start, arguments);
+  }
   Sets sets = ReadSets(arguments, start);
 
   Booster booster = MakeBooster(arguments, start, sets, arguments.host);
@@ -119,20 +148,41 @@ void Train(const Arguments& arguments) {
     booster.AddValidation(name, data);
   }
 
-  const int64_t last = LastRound(arguments, start);
-  Progress progress(last);
-  int64_t done = 0;
-  Model model = booster.Train({
-      .rounds = last,
-      .early_stop = arguments.early_stop,
-      .score_training = sets.validation.empty(),
-      .on_round = [&](int64_t rounds, auto scores) { progress.Advance(done = rounds, scores); },
-  });
-  progress.Finish();
+  const auto save = [&](Model& model, const std::string& path) {
+    Remember(sets.targets, model.attributes);
+    if (saves) Save(model, path);
+  };
+  std::stop_source stop;
+  Schedule schedule;
+  schedule.rounds = LastRound(arguments, start);
+  schedule.early_stop = arguments.early_stop;
+  schedule.score_training = sets.validation.empty();
+  schedule.checkpoint_every = arguments.checkpoint_every;
+  schedule.stop = stop.get_token();
+  schedule.before_round = [&](int64_t) {
+    if (IsInterrupted()) stop.request_stop();
+    return Parameters();
+  };
 
-  if (!saves) return;
-  Remember(sets.targets, model.attributes);
-  Save(model, arguments.model);
+  Progress progress(schedule.rounds);
+  int64_t done = 0;
+  std::optional<int64_t> stopped_at;  // A checkpoint that no round follows ends an unfinished run.
+  schedule.on_round = [&](int64_t rounds, auto scores) {
+    stopped_at.reset();
+    progress.Advance(done = rounds, scores);
+  };
+  schedule.on_checkpoint = [&](Model checkpoint) {
+    save(checkpoint, checkpoint_path);
+    stopped_at = CourseOf(checkpoint).done;
+  };
+  DeferSignals();
+  Model model = resumes ? booster.Resume(schedule) : booster.Train(schedule);
+  progress.Finish();
+  if (stopped_at) {
+    throw Error(fmt::format("interrupted after round {} of {} (to go on, add --resume {})",
+                            *stopped_at, schedule.rounds, checkpoint_path));
+  }
+  save(model, arguments.model);
   Log(LogLevel::kInfo, fmt::format("saved {}, which ends at round {}{}", arguments.model,
                                    model.rounds(), model.rounds() < done ? ", the best" : ""));
 }

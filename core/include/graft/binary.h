@@ -1,5 +1,5 @@
-// The binary form of a matrix, which docs/binary-matrix.md describes. Dataset::Read opens it, by
-// the extension ".graft" or the format "graft".
+// The binary form of a matrix, which docs/reference/binary-matrix.md describes. Dataset::Read opens
+// it, by the extension ".graft" or the format "graft".
 #pragma once
 
 #include <filesystem>

@@ -32,6 +32,10 @@ class GRAFT_API Booster {
 
   // With no rounds left to do, it returns the model so far.
   Model Train(const Schedule& schedule);
+  // In place of the first Train, where the Booster goes on from a checkpoint. The result is the
+  // uninterrupted run's, on any device and ranks. Throws, with what differs, unless the data, the
+  // parameters, the validation sets and early stopping are that run's.
+  Model Resume(const Schedule& schedule);
   // The watched score at its best in Train, if it has had a value.
   std::optional<Score> best_score() const;
 
@@ -60,7 +64,7 @@ class GRAFT_API Booster {
   std::vector<float> NextMargins() const;
 
  private:
-  class State;
+  struct State;
   std::unique_ptr<State> state_;
 };
 

@@ -29,6 +29,8 @@ struct Model {
   std::map<std::string, std::string> attributes;  // the host's own notes
   // The columns whose categories a file gave as integers, each with the file's number for the type.
   std::map<int32_t, int32_t> integer_categories;
+  std::vector<double> objective_state;  // as Objective::Save gave it after the last round
+  std::string checkpoint;               // of an unfinished run: what else Booster::Resume needs
 
   bool operator==(const Model&) const = default;
 
@@ -37,7 +39,7 @@ struct Model {
 };
 
 // Every `step`th round from `begin` up to, but not including, `end`. The base scores and the trees'
-// weights stay. So does the intercept of an offset, unless no rounds are left.
+// weights stay. So does the intercept of an offset, unless no rounds are left. It is no checkpoint.
 GRAFT_API Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step = 1);
 
 // The same predictions in the form that the most tools load: no tree weights, vector leaves or

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "graft/abi/loss.h"
 #include "graft/view.h"
@@ -56,6 +57,11 @@ class Objective {
   virtual ObjectiveShape Describe() { return {}; }
   virtual void Start(const Rows& rows, std::span<float> scores) = 0;
   virtual void Differentiate(const Rows& rows, int64_t round, const Gradients& out) = 0;
+
+  // What it carries from round to round, so that training can go on from a model. abi/loss.h has
+  // the rules.
+  virtual std::vector<double> Save() { return {}; }
+  virtual void Restore(std::span<const double> /*state*/) {}
 
   // Each row's weighted loss, against which `graft check-plugin` holds the derivatives.
   virtual void Loss(const Rows& /*rows*/, View<float> /*out*/) {

@@ -41,7 +41,8 @@ GRAFT_API std::string_view InterfaceName(int32_t interface_id);
 // it does.
 class GRAFT_API Registry {
  public:
-  // Searches `directories`, then GRAFT_PLUGIN_PATH, then the `plugins` folder beside libgraft.
+  // Searches `directories`, then GRAFT_PLUGIN_PATH, then the folder `graft/plugins` beside
+  // libgraft.
   explicit Registry(const std::vector<std::filesystem::path>& directories = {});
   ~Registry();
 

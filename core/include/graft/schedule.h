@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "graft/dataset.h"
+#include "graft/model.h"
 #include "graft/parameters.h"
 #include "graft/scorer.h"
 
@@ -51,6 +52,20 @@ struct Schedule {
   std::function<void(int64_t rounds, std::span<const Score>)> on_round = {};
   // Once a stop is requested, from any thread, the run ends with the round in hand.
   std::stop_token stop = {};
+  // Is given a checkpoint when a stop leaves the run unfinished, and after every so many rounds but
+  // the last. That is a model with every round so far, from which Booster::Resume goes on.
+  std::function<void(Model checkpoint)> on_checkpoint = {};
+  int64_t checkpoint_every = 0;
 };
+
+// How far a run has come, in a model's rounds.
+struct Course {
+  int64_t first = 0;  // those of the model that it went on from, if it did
+  int64_t done = 0;
+  int64_t last = 0;  // its Schedule::rounds
+};
+
+// Any model but a checkpoint is taken for a whole run.
+GRAFT_API Course CourseOf(const Model& model);
 
 }  // namespace graft

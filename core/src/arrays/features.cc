@@ -1,4 +1,5 @@
 // Datasets from arrays.
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -6,11 +7,13 @@
 #include "arrays/described_matrix.h"
 #include "arrays/foreign.h"
 #include "fail.h"
+#include "graft/detail/limits.h"
 
 namespace graft {
 namespace {
 
 std::vector<Column> Describe(int64_t width, const ArrayOptions& options) {
+  RequireAtMost(width, kMaxColumns, "columns");
   if (options.columns.empty()) return std::vector<Column>(width);
   if (std::ssize(options.columns) != width) {
     Fail("{} columns are described, but the data has {}", options.columns.size(), width);
@@ -41,13 +44,13 @@ Dataset MakeSparse(int32_t task, const std::array<Array, 3>& arrays, int64_t ext
   if (indices.rows != values.rows) {
     Fail("{} data has {} indices for {} values", format, indices.rows, values.rows);
   }
+  std::vector<Column> columns =
+      Describe(task == GRAFT_ARRAYS_CSR ? std::max<int64_t>(extent, 0) : offsets.rows - 1, options);
   if (extent < 0 || extent > std::numeric_limits<int32_t>::max()) {
     Fail("{} data cannot have {} {}", format, extent, format == "CSR" ? "columns" : "rows");
   }
   const Conversion conversion(arrays, host);
-  return Make(conversion.Matrix(task, extent, options),
-              Describe(task == GRAFT_ARRAYS_CSR ? extent : offsets.rows - 1, options), conversion,
-              options);
+  return Make(conversion.Matrix(task, extent, options), std::move(columns), conversion, options);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "arrays/words.h"
 #include "fail.h"
+#include "graft/detail/limits.h"
 
 namespace graft {
 namespace {
@@ -123,8 +124,8 @@ void CheckArray(const Array& array) {
   if (array.columns > 1 && (array.validity || array.words || array.element == Element::kBit)) {
     Fail("an array with bits, a mask or words must have one column, not {}", array.columns);
   }
-  if (array.words && array.words->size() > kMostWords) {
-    Fail("there are over {} different strings", kMostWords);
+  if (array.words && std::ssize(*array.words) > kMaxCodes) {
+    Fail("there are over {} different strings, which is the limit", kMaxCodes);
   }
   if (array.first_bit < 0) Fail("an array cannot start at bit {}", array.first_bit);
 }

@@ -7,6 +7,7 @@
 
 #include "arrays/foreign.h"
 #include "fail.h"
+#include "graft/detail/limits.h"
 #include "graft/page_view.h"
 #include "model/json_writer.h"
 
@@ -16,7 +17,7 @@ Array EncodeWords(int64_t rows, const std::function<std::string_view(int64_t row
   const auto indices = std::make_shared<std::vector<int32_t>>(rows);
   const auto words = std::make_shared<std::vector<std::string>>();
   std::unordered_map<std::string_view, int32_t> places;
-  for (int64_t row = 0; row < rows && words->size() <= kMostWords; ++row) {
+  for (int64_t row = 0; row < rows && std::ssize(*words) <= kMaxCodes; ++row) {
     const auto [place, fresh] = places.try_emplace(text(row), places.size());
     if (fresh) words->emplace_back(place->first);
     (*indices)[row] = place->second;

@@ -13,8 +13,6 @@
 
 namespace graft {
 
-inline constexpr size_t kMostWords = 1 << 24;  // a float holds every whole number up to this
-
 // Row r holds text(r), which must stay valid until this returns.
 Array EncodeWords(int64_t rows, const std::function<std::string_view(int64_t row)>& text);
 

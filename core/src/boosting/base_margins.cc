@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fail.h"
-#include "graft/classes.h"
+#include "graft/detail/classes.h"
 
 namespace graft {
 

@@ -8,7 +8,7 @@
 
 #include "data/column_major.h"
 #include "fail.h"
-#include "graft/classes.h"
+#include "graft/detail/classes.h"
 #include "graft/page_view.h"
 #include "parameters/options.h"
 #include "parse_number.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "graft/random.h"
+#include "graft/detail/random.h"
 
 namespace graft {
 namespace {

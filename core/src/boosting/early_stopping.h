@@ -15,6 +15,12 @@ class EarlyStopping {
   void Follow(const Schedule& schedule);
   void Forget() { *this = {}; }
 
+  // Takes up the best of an earlier run.
+  void Recall(int64_t rounds, const Score& score) {
+    best_rounds_ = rounds;
+    best_ = score;
+  }
+
   // Throws if it must stop early, and the watched score is not among these.
   void Observe(int64_t rounds, std::span<const Score> scores);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,13 @@ namespace graft {
 
 inline void CheckSchedule(const Schedule& schedule, const Team& team) {
   if (schedule.rounds < 0) Fail("the number of rounds cannot be {}", schedule.rounds);
-  team.RequireSame({{"rounds", fmt::to_string(schedule.rounds)},
+  if (schedule.checkpoint_every < 0 || (schedule.checkpoint_every > 0 && !schedule.on_checkpoint)) {
+    Fail("checkpoints every {} rounds: give a positive count, and on_checkpoint",
+         schedule.checkpoint_every);
+  }
+  team.RequireSame({{"checkpoint-every",
+                     schedule.on_checkpoint ? fmt::to_string(schedule.checkpoint_every) : "none"},
+                    {"rounds", fmt::to_string(schedule.rounds)},
                     {"early-stop", fmt::to_string(schedule.early_stop)}});
 }
 
@@ -27,22 +34,31 @@ inline bool IsStopRequested(const Schedule& schedule, const Team& team) {
   return std::ranges::count(team.Gather(schedule.stop.stop_requested() ? "stop" : ""), "stop") > 0;
 }
 
-// Goes from `done` rounds to `last`. `retune` is as Booster::Retune, and `round` does one and
-// returns its scores.
-template <class Retune, class Round>
-void RunSchedule(const Schedule& schedule, const Team& team, int64_t done, int64_t last,
-                 EarlyStopping& stopping, const Retune& retune, const Round& round) {
-  while (done < last && !stopping.ShouldStop(done)) {
+// What a schedule drives.
+struct Steps {
+  std::function<bool(const Parameters&)> retune;  // as Booster::Retune
+  std::function<std::vector<Score>()> round;      // does one, and returns its scores
+  std::function<Model()> checkpoint = {};
+};
+
+// Goes from `first` rounds to `last`.
+inline void RunSchedule(const Schedule& schedule, const Team& team, int64_t first, int64_t last,
+                        EarlyStopping& stopping, const Steps& steps) {
+  for (int64_t done = first; done < last && !stopping.ShouldStop(done);) {
     const bool asks = schedule.before_round && !schedule.stop.stop_requested();
     const Parameters changes = asks ? schedule.before_round(done) : Parameters();
-    if (IsStopRequested(schedule, team)) return;
-    if (!changes.empty() && !retune(changes)) {
+    const bool stops = IsStopRequested(schedule, team);
+    const bool due =
+        schedule.checkpoint_every > 0 && done > first && done % schedule.checkpoint_every == 0;
+    if (schedule.on_checkpoint && (stops || due)) schedule.on_checkpoint(steps.checkpoint());
+    if (stops) return;
+    if (!changes.empty() && !steps.retune(changes)) {
       std::vector<std::string> names;
       for (const auto& change : changes) names.push_back(change.first);
       Fail("cannot change {} between rounds: only how trees grow can change, as with eta",
            fmt::join(names, ", "));
     }
-    const std::vector<Score> scores = round();
+    const std::vector<Score> scores = steps.round();
     stopping.Observe(++done, scores);
     if (schedule.on_round) schedule.on_round(done, scores);
   }

@@ -36,6 +36,11 @@ class ScoredSets {
                 std::vector<Score>& scores);
   std::vector<float> Predict(const Dataset& data, Output output);
 
+  // Of a set other than the training one, which it follows.
+  const Features& FeaturesOf(const Dataset& data) const {
+    return others_.at(DatasetAccess::StateOf(data)).features;
+  }
+
  private:
   using Key = std::weak_ptr<DatasetAccess::State>;
 

@@ -7,7 +7,7 @@
 #include "data/spot_checked.h"
 #include "fail.h"
 #include "graft/abi/batches.h"
-#include "graft/matrix_bridge.h"
+#include "graft/detail/matrix_bridge.h"
 #include "graft/runtime.h"
 
 namespace graft {

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "arrays/described_matrix.h"
-#include "atomic_file.h"
 #include "data/binary.h"
 #include "data/host_matrix.h"
 #include "fail.h"
 #include "graft/abi/sink.h"
 #include "graft/arrays.h"
+#include "graft/detail/atomic_file.h"
 #include "graft/runtime.h"
 
 namespace graft {

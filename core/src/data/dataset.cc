@@ -10,6 +10,7 @@
 #include "data/some_rows.h"
 #include "fail.h"
 #include "float_environment.h"
+#include "graft/detail/limits.h"
 #include "graft/page_view.h"
 
 namespace graft {
@@ -81,6 +82,7 @@ std::vector<Column> ColumnsOrUnnamed(std::vector<Column> columns, int64_t count)
   if (count < 0 || count > std::numeric_limits<int32_t>::max()) {
     Fail("a matrix cannot have {} columns", count);
   }
+  RequireAtMost(count, kMaxColumns, "columns");
   if (columns.empty()) columns.resize(count);
   if (std::ssize(columns) != count) {
     Fail("{} columns are described, but the data has {}", columns.size(), count);

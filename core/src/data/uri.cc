@@ -1,4 +1,4 @@
-#include "graft/uri.h"
+#include "graft/detail/uri.h"
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>

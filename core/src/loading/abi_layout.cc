@@ -63,8 +63,8 @@ static_assert(LAYOUT(GraftSink, size, self, write) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftGradients, gradients, hessians) == Bytes(0, 48, 96));
 static_assert(LAYOUT(GraftObjectiveShape, size, outputs, default_metric) == Bytes(0, 8, 16, 24));
 static_assert(LAYOUT(GraftObjectiveTable, size, link, labels, default_metric, start, differentiate,
-                     loss, surrogate_hessian,
-                     describe) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56, 64));
+                     loss, surrogate_hessian, describe, save,
+                     restore) == Bytes(0, 8, 12, 16, 24, 32, 40, 48, 56, 64, 72, 80));
 static_assert(LAYOUT(GraftMetricTable, size, higher_is_better, evaluate, suffixes) ==
               Bytes(0, 8, 16, 24, 32));
 static_assert(LAYOUT(GraftTree, size, nodes, output, leaf_size, left, right, feature, threshold,

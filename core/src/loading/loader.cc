@@ -27,7 +27,7 @@ fs::path OwnFolder() {
 }
 
 // Resolved while libgraft loads: that path may be relative.
-const fs::path kOwnPlugins = OwnFolder() / "plugins";
+const fs::path kOwnPlugins = OwnFolder() / "graft" / "plugins";
 
 std::vector<Component> Describe(const fs::path& path, std::string_view kind) {
   // Never freed: a plugin's threads and static objects may outlive any owner we could give it.

@@ -1,6 +1,5 @@
 #include "model/attributes_json.h"
 
-#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -11,15 +10,19 @@
 namespace graft {
 namespace {
 
-// An attribute is a string, so the two lists are JSON within JSON.
+// An attribute is a string, so the lists are JSON within JSON.
 constexpr const char* kClasses = "graft.classes";        // ["no","yes"]
 constexpr const char* kParameters = "graft.parameters";  // [["eta","0.3"],["seed","0"]]
 constexpr const char* kObjective = "graft.objective";
+constexpr const char* kState = "graft.objective_state";  // ["1","0.25"]
+constexpr const char* kCheckpoint = "graft.checkpoint";  // see boosting/checkpoint.h
 
-std::string ParametersText(const Parameters& parameters) {
+}  // namespace
+
+std::vector<std::array<std::string_view, 2>> AsPairs(const Parameters& parameters) {
   std::vector<std::array<std::string_view, 2>> pairs;
   for (const auto& [name, value] : parameters) pairs.push_back({name, value});
-  return json::ToText(pairs);
+  return pairs;
 }
 
 Parameters ReadParameters(const json::Node& list) {
@@ -32,16 +35,17 @@ Parameters ReadParameters(const json::Node& list) {
   return parameters;
 }
 
-}  // namespace
-
 void WriteAttributes(json::Writer& out, const Model& model) {
   std::map<std::string, std::string> all = model.attributes;
-  for (const char* key : {kClasses, kParameters, kObjective}) {
+  for (const char* key : {kClasses, kParameters, kObjective, kState, kCheckpoint}) {
     if (all.contains(key)) Fail("the attribute \"{}\" is reserved (choose another name)", key);
   }
   if (!model.classes.empty()) all[kClasses] = json::ToText(model.classes);
-  if (!model.parameters.empty()) all[kParameters] = ParametersText(model.parameters);
+  if (!model.parameters.empty()) all[kParameters] = json::ToText(AsPairs(model.parameters));
   if (ObjectiveInFile(model) != model.objective) all[kObjective] = model.objective;
+  if (!model.objective_state.empty())
+    all[kState] = json::ToText(json::Exactly(model.objective_state));
+  if (!model.checkpoint.empty()) all[kCheckpoint] = model.checkpoint;
   for (const auto& [key, value] : all) out.Member(key, value);
 }
 
@@ -53,6 +57,10 @@ void ReadAttributes(const json::Node& attributes, Model& model) {
       model.parameters = ReadParameters(json::Document(value.String(), value.path()).root());
     } else if (key == kObjective) {
       model.objective = value.String();
+    } else if (key == kState) {
+      model.objective_state = json::Document(value.String(), value.path()).root().Numbers<double>();
+    } else if (key == kCheckpoint) {
+      model.checkpoint = value.String();
     } else {
       model.attributes[key] = value.String();
     }

@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "fail.h"
-#include "graft/classes.h"
+#include "graft/detail/classes.h"
+#include "graft/detail/limits.h"
 #include "model/check_tree.h"
 
 namespace graft {
 namespace {
 
 void CheckBaseScores(const Model& model) {
-  if (model.base_scores.empty() || std::ssize(model.base_scores) > kMaxModelOutputs) {
-    Fail("the model has {} outputs, and needs from 1 to {}", model.base_scores.size(),
-         kMaxModelOutputs);
+  if (model.base_scores.empty() || std::ssize(model.base_scores) > kMaxOutputs) {
+    Fail("the model has {} outputs, and needs from 1 to {}", model.base_scores.size(), kMaxOutputs);
   }
   for (const float score : model.base_scores) {
     if (!std::isfinite(score)) Fail("base_score {} is not finite", score);
@@ -40,9 +40,7 @@ void CheckTreeWeights(const Model& model) {
 }  // namespace
 
 void CheckOutline(const Model& model) {
-  if (std::ssize(model.columns) > kMaxModelColumns) {
-    Fail("the model has {} columns, and the limit is {}", model.columns.size(), kMaxModelColumns);
-  }
+  RequireAtMost(std::ssize(model.columns), kMaxColumns, "columns");
   CheckBaseScores(model);
   const int64_t classes = IsMulticlass(model) ? model.outputs() : 2;
   if (!model.classes.empty() && std::ssize(model.classes) != classes) {

@@ -5,15 +5,15 @@
 #include <functional>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "fail.h"
+#include "graft/detail/limits.h"
 #include "model/nodes.h"
 
 namespace graft {
 namespace {
-
-constexpr int32_t kCategoryLimit = 1 << 24;  // a float holds every whole number below this
 
 void CheckShape(const Tree& tree, int32_t outputs) {
   const int64_t nodes = std::ssize(tree.left);
@@ -51,9 +51,9 @@ void CheckSplit(const Tree& tree, int32_t node, int64_t columns) {
   if (!std::isfinite(tree.threshold[node])) Fail("node {}'s threshold is not finite", node);
   const std::span<const int32_t> categories = tree.Categories(node);
   if (!categories.empty() &&
-      (categories.front() < 0 || categories.back() >= kCategoryLimit ||
+      (categories.front() < 0 || categories.back() >= kMaxCodes ||
        std::ranges::adjacent_find(categories, std::greater_equal()) != categories.end())) {
-    Fail("node {}'s categories do not rise within 0 to {}", node, kCategoryLimit - 1);
+    Fail("node {}'s categories do not rise within 0 to {}", node, kMaxCodes - 1);
   }
 }
 
@@ -70,9 +70,10 @@ void CheckTree(const Tree& tree, int64_t columns, int32_t outputs) {
 
   std::vector<bool> reached(tree.nodes());
   reached[0] = true;
-  for (std::vector<int32_t> pending = {0}; !pending.empty();) {
-    const int32_t node = pending.back();
+  for (std::vector<std::pair<int32_t, int32_t>> pending = {{0, 0}}; !pending.empty();) {
+    const auto [node, depth] = pending.back();
     pending.pop_back();
+    if (depth > kMaxDepth) Fail("node {} is deeper than the limit of {}", node, kMaxDepth);
     if (tree.IsLeaf(node)) {
       CheckLeafValues(tree, node);
       continue;
@@ -84,7 +85,7 @@ void CheckTree(const Tree& tree, int64_t columns, int32_t outputs) {
       }
       if (reached[child]) Fail("node {} is reached twice, the second time from {}", child, node);
       reached[child] = true;
-      pending.push_back(child);
+      pending.emplace_back(child, depth + 1);
     }
   }
 

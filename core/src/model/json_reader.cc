@@ -1,7 +1,6 @@
 #include "model/json_reader.h"
 
 #include <rapidjson/error/en.h>
-#include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
 #include <charconv>
@@ -13,19 +12,18 @@ namespace graft::json {
 namespace {
 
 // Numbers stay as text, because a float read by way of a double can land on its neighbour.
-// The iterative parser keeps deep nesting off the call stack.
 constexpr unsigned kFlags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
-                            rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag;
+                            rapidjson::kParseInsituFlag | rapidjson::kParseValidateEncodingFlag;
 
 // RapidJSON reads to the end of a UTF-8 sequence, even one that the end of the text cuts short.
 constexpr size_t kPadding = 4;
 
-std::string_view Text(const rapidjson::Value& value) {
+std::string_view Text(const DomValue& value) {
   return {value.GetString(), value.GetStringLength()};
 }
 
 template <class T>
-bool ParseNumber(const rapidjson::Value& value, T& number) {
+bool ParseNumber(const DomValue& value, T& number) {
   if (value.IsNumber()) {  // from UBJSON
     if constexpr (std::integral<T>) {
       if (!value.IsInt64() || !std::in_range<T>(value.GetInt64())) return false;
@@ -41,28 +39,14 @@ bool ParseNumber(const rapidjson::Value& value, T& number) {
   return error == std::errc() && end == text.data() + text.size();
 }
 
-// A value writes itself by recursion, which this stops before the stack runs out.
-class ShallowWriter
-    : public rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>,
-                               rapidjson::CrtAllocator, rapidjson::kWriteNanAndInfFlag> {
- public:
-  using Writer::Writer;
-
-  bool StartObject() { return HasRoom() && Writer::StartObject(); }
-  bool StartArray() { return HasRoom() && Writer::StartArray(); }
-
- private:
-  bool HasRoom() const { return level_stack_.GetSize() < 64 * sizeof(Level); }
-};
-
 }  // namespace
 
-rapidjson::Value::ConstObject Node::Object() const {
+DomValue::ConstObject Node::Object() const {
   if (!value_->IsObject()) Reject("expected an object");
   return value_->GetObject();
 }
 
-rapidjson::Value::ConstArray Node::Array() const {
+DomValue::ConstArray Node::Array() const {
   if (!value_->IsArray()) Reject("expected an array");
   return value_->GetArray();
 }
@@ -73,8 +57,7 @@ std::string Node::PathOf(std::string_view key) const {
 
 std::optional<Node> Node::Find(std::string_view key) const {
   const auto object = Object();
-  const auto found =
-      object.FindMember(rapidjson::Value(rapidjson::StringRef(key.data(), key.size())));
+  const auto found = object.FindMember(DomValue(rapidjson::StringRef(key.data(), key.size())));
   if (found == object.MemberEnd()) return std::nullopt;
   return Node(found->value, PathOf(key));
 }
@@ -96,16 +79,18 @@ std::vector<std::pair<std::string, Node>> Node::Members() const {
 std::vector<Node> Node::Items() const {
   std::vector<Node> items;
   items.reserve(Array().Size());
-  for (const rapidjson::Value& item : Array()) {
+  for (const DomValue& item : Array()) {
     items.emplace_back(item, path_ + '[' + std::to_string(items.size()) + ']');
   }
   return items;
 }
 
 std::string Node::Json() const {
-  rapidjson::StringBuffer buffer;
-  ShallowWriter writer(buffer);
-  if (!value_->Accept(writer)) Reject("it is nested too deeply");
+  TextBuffer buffer;
+  rapidjson::Writer<TextBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>, Heap,
+                    rapidjson::kWriteNanAndInfFlag>
+      writer(buffer);
+  value_->Accept(writer);
   return {buffer.GetString(), buffer.GetSize()};
 }
 
@@ -118,7 +103,7 @@ std::string Node::String() const {
 
 std::vector<std::string> Node::Strings() const {
   std::vector<std::string> strings;
-  for (const rapidjson::Value& item : Array()) {
+  for (const DomValue& item : Array()) {
     if (!item.IsString()) Reject("item {} is not a string", strings.size());
     strings.emplace_back(Text(item));
   }
@@ -147,6 +132,7 @@ std::vector<T> Node::Numbers() const {
 }
 
 template std::vector<float> Node::Numbers() const;
+template std::vector<double> Node::Numbers() const;
 template std::vector<int32_t> Node::Numbers() const;
 template std::vector<int64_t> Node::Numbers() const;
 
@@ -157,16 +143,20 @@ Document::Document(std::string_view text, std::string path) : path_(std::move(pa
   }
   text_.reserve(text.size() + kPadding);
   text_.append(text).append(kPadding, '\0');
-  document_.ParseInsitu<kFlags>(text_.data());
-  if (!document_.HasParseError()) return;
+  rapidjson::InsituStringStream stream(text_.data());
+  rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, Heap> reader;
+  About(path_, [&] {
+    document_.Build([&](Dom& out) { return !reader.Parse<kFlags>(stream, out).IsError(); });
+  });
+  if (!reader.HasParseError()) return;
 
   const std::string place = path_.empty() ? "" : path_ + ": ";
   if (text.empty()) Fail("{}it is empty, where JSON was expected", place);
-  if (document_.GetErrorOffset() >= text.size()) {
+  if (reader.GetErrorOffset() >= text.size()) {
     Fail("{}the JSON stops short, after {} bytes", place, text.size());
   }
-  Fail("{}invalid JSON at byte {}: {}", place, document_.GetErrorOffset(),
-       rapidjson::GetParseError_En(document_.GetParseError()));
+  Fail("{}invalid JSON at byte {}: {}", place, reader.GetErrorOffset(),
+       rapidjson::GetParseError_En(reader.GetParseErrorCode()));
 }
 
 std::vector<float> ParseFloats(std::string_view text, std::string path) {

@@ -1,8 +1,6 @@
 // Typed reading of JSON and UBJSON, with errors that say where in the document they are.
 #pragma once
 
-#include <rapidjson/document.h>
-
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "fail.h"
+#include "model/json_memory.h"
 
 namespace graft::json {
 
@@ -18,7 +17,7 @@ namespace graft::json {
 // is read from either.
 class Node {
  public:
-  Node(const rapidjson::Value& value, std::string path) : value_(&value), path_(std::move(path)) {}
+  Node(const DomValue& value, std::string path) : value_(&value), path_(std::move(path)) {}
 
   std::optional<Node> Find(std::string_view key) const;
   Node operator[](std::string_view key) const;
@@ -34,7 +33,7 @@ class Node {
   std::string String() const;
   std::vector<std::string> Strings() const;
   int64_t Integer(int64_t least, int64_t most) const;
-  // For float, int32_t and int64_t. A float is rounded once, and may be NaN or infinite.
+  // For float, double, int32_t and int64_t. A float is rounded once, and may be NaN or infinite.
   template <class T>
   std::vector<T> Numbers() const;
 
@@ -50,11 +49,11 @@ class Node {
   }
 
  private:
-  rapidjson::Value::ConstObject Object() const;
-  rapidjson::Value::ConstArray Array() const;
+  DomValue::ConstObject Object() const;
+  DomValue::ConstArray Array() const;
   std::string PathOf(std::string_view key) const;
 
-  const rapidjson::Value* value_;
+  const DomValue* value_;
   std::string path_;
 };
 
@@ -70,7 +69,7 @@ class Document {
  private:
   std::string text_;  // the document's strings point into this
   std::string path_;
-  rapidjson::Document document_;
+  Dom document_;
 };
 
 // A list within a string, as XGBoost's parameters are: "[0.1,0.9]", or the same with no brackets.

@@ -25,6 +25,12 @@ bool IsUtf8(std::string_view text) {
   return true;
 }
 
+std::vector<std::string> Exactly(std::span<const double> numbers) {
+  std::vector<std::string> texts;
+  for (const double number : numbers) texts.push_back(fmt::to_string(number));
+  return texts;
+}
+
 std::string_view Writer::Checked(std::string_view text) {
   if (!IsUtf8(text)) {
     Fail("the name {:?} is not UTF-8, as a model file needs (convert it to UTF-8)", text);

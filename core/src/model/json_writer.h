@@ -1,15 +1,17 @@
 // Writes a document as JSON or as UBJSON, each of the kind that XGBoost reads.
 #pragma once
 
-#include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
 #include <concepts>
 #include <cstdint>
 #include <ranges>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "model/json_memory.h"
 
 namespace graft::json {
 
@@ -105,9 +107,12 @@ class TextWriter final : public Writer {
   void StartPacked(char /*marker*/, int64_t /*count*/) override { StartArray(); }
   void EndArray() override { writer_.EndArray(); }
 
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
+  TextBuffer buffer_;
+  rapidjson::Writer<TextBuffer> writer_{buffer_};
 };
+
+// A writer takes only floats, so a double is written as a string that reads back to the same bits.
+std::vector<std::string> Exactly(std::span<const double> numbers);
 
 // One value as a JSON document of its own.
 std::string ToText(const auto& value) {

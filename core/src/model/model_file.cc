@@ -4,8 +4,9 @@
 #include <filesystem>
 #include <string>
 
-#include "atomic_file.h"
+#include "c_file.h"
 #include "fail.h"
+#include "graft/detail/atomic_file.h"
 #include "graft/model.h"
 
 namespace graft {

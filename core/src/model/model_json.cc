@@ -6,7 +6,8 @@
 
 #include "fail.h"
 #include "float_environment.h"
-#include "graft/classes.h"
+#include "graft/detail/classes.h"
+#include "graft/detail/limits.h"
 #include "graft/model.h"
 #include "model/attributes_json.h"
 #include "model/check_model.h"
@@ -74,6 +75,13 @@ void WriteModel(json::Writer& out, const Model& model) {
   });
 }
 
+// Of things that cost memory without taking up room in the file.
+int64_t ReadCount(const json::Node& in, int64_t least, int64_t limit, std::string_view what) {
+  const int64_t count = in.Integer(least, INT64_MAX);
+  About(in.path(), [&] { RequireAtMost(count, limit, what); });
+  return count;
+}
+
 // Before XGBoost 3.4, dropout was a booster of its own, around a plain one.
 json::Node FindForest(const json::Node& booster) {
   const std::string name = booster["name"].String();
@@ -92,8 +100,8 @@ std::vector<float> ReadTreeWeights(const json::Node& booster) {
 }
 
 std::vector<float> ReadBaseScores(const json::Node& shape) {
-  const int64_t classes = shape["num_class"].Integer(0, kMaxModelOutputs);
-  const int64_t targets = shape["num_target"].Integer(1, kMaxModelOutputs);
+  const int64_t classes = ReadCount(shape["num_class"], 0, kMaxOutputs, "classes");
+  const int64_t targets = ReadCount(shape["num_target"], 1, kMaxOutputs, "targets");
   if (classes > 1 && targets > 1) shape.Reject("num_class and num_target are both above 1");
   const int64_t outputs = std::max(classes, targets);
 
@@ -150,7 +158,7 @@ Model ModelFromJson(std::string_view json) {
   const json::Node learner = document.root()["learner"];
   const json::Node forest = FindForest(learner["gradient_booster"]);
   const json::Node shape = learner["learner_model_param"];
-  const int64_t columns = shape["num_feature"].Integer(0, kMaxModelColumns);
+  const int64_t columns = ReadCount(shape["num_feature"], 0, kMaxColumns, "columns");
 
   Model model;
   ReadObjective(learner["objective"], model);

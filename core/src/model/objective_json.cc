@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "fail.h"
-#include "graft/classes.h"
+#include "graft/detail/classes.h"
 
 namespace graft {
 namespace {

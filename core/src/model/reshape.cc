@@ -20,6 +20,8 @@ Model WithoutRounds(Model model) {
   model.trees.clear();
   model.tree_weights.clear();
   model.round_offsets = {0};
+  model.objective_state.clear();
+  model.checkpoint.clear();
   return model;
 }
 
@@ -66,6 +68,7 @@ Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step) {
     }
     slice.round_offsets.push_back(std::ssize(slice.trees));
   }
+  if (slice.rounds() == model.rounds()) slice.objective_state = model.objective_state;
   if (begin > 0) FoldIntercepts(NotedIntercepts(model), slice.trees, slice.tree_weights);
   // XGBoost's notes on early stopping count the old rounds.
   for (const char* key : {"best_iteration", "best_ntree_limit", "best_score"}) {

@@ -18,13 +18,12 @@ int Width(char marker) {
   return marker == 'l' || marker == 'd' ? 4 : 8;
 }
 
-// Reports each value to a document, which builds itself from them. Open containers are on a list,
-// so deep nesting stays off the call stack.
+// Reports each value to a document, which builds itself from them.
 class Parser {
  public:
   explicit Parser(std::string_view bytes) : bytes_(bytes) {}
 
-  bool operator()(rapidjson::Document& out) {
+  bool operator()(Dom& out) {
     ReadValue(Next(), out);
     while (!open_.empty()) {
       Container& inner = open_.back();
@@ -84,13 +83,13 @@ class Parser {
     return length;
   }
 
-  void ReadString(rapidjson::Document& out) {
+  void ReadString(Dom& out) {
     const std::string_view text = Take(Length());
     if (!IsUtf8(text)) Reject("a string is not UTF-8");
     out.String(text.data(), text.size(), /*copy=*/true);
   }
 
-  void Open(bool object, rapidjson::Document& out) {
+  void Open(bool object, Dom& out) {
     Container container{object};
     if (Skip('$')) {
       container.marker = Next();
@@ -104,7 +103,7 @@ class Parser {
     open_.push_back(container);
   }
 
-  void ReadValue(char marker, rapidjson::Document& out) {
+  void ReadValue(char marker, Dom& out) {
     if (marker == '{' || marker == '[') {
       Open(marker == '{', out);
     } else if (marker == 'S') {
@@ -133,9 +132,9 @@ bool IsUbjson(std::string_view bytes) {
   return bytes.size() > 1 && bytes[0] == '{' && (IsInteger(bytes[1]) || bytes[1] == '#');
 }
 
-void ParseUbjson(std::string_view bytes, rapidjson::Document& document) {
+void ParseUbjson(std::string_view bytes, Dom& document) {
   Parser parser(bytes);
-  document.Populate(parser);
+  document.Build([&](Dom& out) { return parser(out); });
 }
 
 void BinaryWriter::Number(char marker, int64_t bits) {

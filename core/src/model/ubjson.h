@@ -1,12 +1,11 @@
 // Universal Binary JSON (ubjson.org). A value is a letter for its type, and then big-endian bytes.
 #pragma once
 
-#include <rapidjson/document.h>
-
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "model/json_memory.h"
 #include "model/json_writer.h"
 
 namespace graft::json {
@@ -14,7 +13,7 @@ namespace graft::json {
 // Whether the bytes open an object as UBJSON does, and JSON cannot.
 bool IsUbjson(std::string_view bytes);
 // Takes memory in proportion to the bytes, whatever counts they claim.
-void ParseUbjson(std::string_view bytes, rapidjson::Document& document);
+void ParseUbjson(std::string_view bytes, Dom& document);
 
 // Every length has 64 bits, since XGBoost reads no other.
 class BinaryWriter final : public Writer {

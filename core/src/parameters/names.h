@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 
 namespace graft {
 

@@ -10,14 +10,12 @@
 
 #include "graft/context.h"
 #include "graft/declarations.h"
+#include "graft/detail/limits.h"
 #include "graft/host.h"
 #include "graft/parameters.h"
 #include "parameters/values.h"
 
 namespace graft {
-
-inline constexpr int64_t kMaxClasses = 10'000;
-inline constexpr int64_t kMaxThreads = 4096;
 
 struct PredictionOptions {
   std::string device = "cpu";

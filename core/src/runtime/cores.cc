@@ -8,7 +8,7 @@
 #include <fstream>
 #include <string>
 
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 
 namespace graft {
 namespace {

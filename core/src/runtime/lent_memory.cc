@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fail.h"
+#include "graft/detail/memory_shares.h"
 
 namespace graft {
 
@@ -19,9 +20,9 @@ void* LentMemory::Allocate(int64_t bytes) {
   try {
     pointer = resources_.allocate(bytes, resources_.stream);
   } catch (const std::exception& error) {
-    Fail("the host's allocator refused {} bytes: {}", bytes, error.what());
+    Fail("the host's allocator refused {} bytes: {}{}", bytes, error.what(), kPagingHint);
   }
-  if (pointer == nullptr) Fail("the host's allocator refused {} bytes", bytes);
+  if (pointer == nullptr) Fail("the host's allocator refused {} bytes{}", bytes, kPagingHint);
   if (reinterpret_cast<uintptr_t>(pointer) % kAlignment != 0) {
     resources_.release(pointer, bytes, resources_.stream);
     Fail("the host's allocator must align memory to {} bytes", kAlignment);

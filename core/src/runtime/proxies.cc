@@ -1,6 +1,6 @@
 #include "runtime/proxies.h"
 
-#include "graft/matrix_bridge.h"
+#include "graft/detail/matrix_bridge.h"
 #include "graft/ranks.h"
 #include "model/check_tree.h"
 
@@ -80,6 +80,16 @@ class ObjectiveProxy final : public ProxyOf<Objective, GraftObjectiveTable> {
   }
   void Differentiate(const Rows& rows, int64_t round, const Gradients& out) override {
     plugin().Call(&Table::differentiate, &rows, round, &out);
+  }
+  std::vector<double> Save() override {
+    const double* state = nullptr;
+    int64_t count = 0;
+    if (plugin().table().save != nullptr) plugin().Call(&Table::save, &state, &count);
+    return {state, state + count};
+  }
+  void Restore(std::span<const double> state) override {
+    if (plugin().table().restore == nullptr) return;
+    plugin().Call(&Table::restore, state.data(), std::ssize(state));
   }
   void Loss(const Rows& rows, View<float> out) override {
     if (plugin().table().loss == nullptr) return Objective::Loss(rows, out);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "graft/matrix_bridge.h"
+#include "graft/detail/matrix_bridge.h"
 #include "runtime/choose_device.h"
 #include "runtime/metric_name.h"
 #include "runtime/proxies.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "graft/lists.h"
+#include "graft/detail/lists.h"
 #include "runtime/cores.h"
 #include "runtime/proxies.h"
 #include "team/exchange.h"
@@ -53,7 +53,11 @@ Services::Services(const Host& host) : host_(host), threads_(ThreadsFor(host)) {
   context_.copy = [](void* core, void* to, const void* from, int64_t bytes) {
     return Guard([&] { Self(core).device().Copy(to, from, bytes); });
   };
-  context_.wait = [](void* core) { return Guard([&] { Self(core).device().Wait(); }); };
+  context_.wait = [](void* core) {
+    return Guard([&] {
+      if (Self(core).device_) Self(core).device_->Wait();  // With none, nothing can be queued.
+    });
+  };
   context_.ranks = 1;
   context_.split = GRAFT_BY_ROWS;
   context_.sum = [](void*, uint64_t*, int64_t, int32_t) { return GraftStatus{GRAFT_OK, nullptr}; };

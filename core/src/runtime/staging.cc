@@ -93,6 +93,9 @@ class StagedObjective final : public Objective {
     second_.Send(out.hessians);
   }
 
+  std::vector<double> Save() override { return on_host_->Save(); }
+  void Restore(std::span<const double> state) override { on_host_->Restore(state); }
+
   void Loss(const Rows& rows, View<float> out) override {
     const Rows fetched = stage_.Fetch(rows);
     on_host_->Loss(fetched, first_.Like(out));

@@ -15,16 +15,20 @@
 #include <tuple>
 #include <vector>
 
-#include "fail.h"
 #include "float_environment.h"
-#include "parameters/options.h"
+#include "graft/detail/limits.h"
 
 namespace graft {
 namespace {
 
 // Whether this process was forked from one whose pool had started. The pool's threads are then
 // gone, and any lock that one held stays held, so the child never touches it.
+// The thread sanitizer cannot see oneTBB's synchronisation, so it does without the pool too.
+#ifdef __SANITIZE_THREAD__
+std::atomic<bool> pool_is_lost = true;
+#else
 std::atomic<bool> pool_is_lost = false;
+#endif
 
 void WatchForForks() {
   [[maybe_unused]] static const int once =
@@ -63,9 +67,7 @@ struct Threads::Arena {
   tbb::task_arena arena;
 };
 
-Threads::Threads(int count) : count_(count) {
-  if (count_ > kMaxThreads) Fail("{} threads: the limit is {}", count_, kMaxThreads);
-}
+Threads::Threads(int count) : count_(count) { RequireAtMost(count_, kMaxThreads, "threads"); }
 
 Threads::~Threads() {
   if (pool_is_lost) std::ignore = arena_.release();

@@ -102,6 +102,7 @@ class RanksObjective final : public Objective {
   ObjectiveShape Describe() override { return objective_->Describe(); }
 
   void Start(const Rows& rows, std::span<float> scores) override {
+    rows_ = CountOf(rows);
     const std::vector<float> found = WhereThereAreRows(runtime_.team(), CountOf(rows), [&] {
       if (!joint_) all_.GatherFields(rows);
       objective_->Start(joint_ ? rows : all_.rows(), scores);
@@ -122,10 +123,19 @@ class RanksObjective final : public Objective {
     });
   }
 
+  std::vector<double> Save() override {
+    return WhereThereAreRows(runtime_.team(), rows_, [&] { return objective_->Save(); });
+  }
+
+  void Restore(std::span<const double> state) override {
+    WhereThereAreRows(runtime_.team(), rows_, [&] { objective_->Restore(state); });
+  }
+
  private:
   Runtime runtime_;
   std::unique_ptr<Objective> objective_;
   bool joint_;
+  int64_t rows_ = 0;  // of this rank
   AllRows all_;
   Buffer<float> gradients_;
   Buffer<float> hessians_;

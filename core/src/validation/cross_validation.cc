@@ -85,6 +85,7 @@ std::vector<std::vector<Score>> RunFolds(const Dataset& data, std::span<const Fo
                                          const Parameters& parameters, const Schedule& schedule,
                                          const Host& host) {
   if (folds.empty()) Fail("cross-validation needs folds");
+  if (schedule.on_checkpoint) Fail("cross-validation makes no model, and so no checkpoints");
   CheckSchedule(schedule, host.team);
   const Host shared = WithoutRepeats(host);
   Paging paging = data.paging();  // The folds are all alive at once, so they divide the limit.
@@ -98,16 +99,18 @@ std::vector<std::vector<Score>> RunFolds(const Dataset& data, std::span<const Fo
   std::vector<std::vector<Score>> history;
   EarlyStopping stopping;
   stopping.Follow(schedule);
-  RunSchedule(
-      schedule, host.team, 0, schedule.rounds, stopping,
-      [&](const Parameters& changes) {
-        return std::ranges::all_of(runs, [&](FoldRun& run) { return run.Retune(changes); });
-      },
-      [&] {
-        FoldScores scores;
-        for (FoldRun& run : runs) scores.push_back(run.Round(schedule));
-        return history.emplace_back(Means(scores));
-      });
+  RunSchedule(schedule, host.team, 0, schedule.rounds, stopping,
+              {.retune =
+                   [&](const Parameters& changes) {
+                     return std::ranges::all_of(runs,
+                                                [&](FoldRun& run) { return run.Retune(changes); });
+                   },
+               .round =
+                   [&] {
+                     FoldScores scores;
+                     for (FoldRun& run : runs) scores.push_back(run.Round(schedule));
+                     return history.emplace_back(Means(scores));
+                   }});
   if (stopping.Cuts()) history.resize(stopping.best_rounds());
   return history;
 }

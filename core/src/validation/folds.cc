@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "fail.h"
-#include "graft/random.h"
+#include "graft/detail/random.h"
 #include "graft/runtime.h"
 #include "graft/validation.h"
 #include "parameters/options.h"

@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "options.h"
 #include "position_bias.h"
@@ -130,6 +131,15 @@ class LambdaRank final : public Objective {
     const Pull* pulls = queries.bias ? Meet<true>(queries, round) : Meet<false>(queries, round);
     if (queries.bias) queries.bias->Learn(queries.groups, queries.order.view(), pulls);
     queries.Write(rows, options_, pulls, out);
+  }
+
+  std::vector<double> Save() override {
+    const std::optional<PositionBias>& bias = queries_.value().bias;
+    return bias ? bias->Save() : std::vector<double>();
+  }
+
+  void Restore(std::span<const double> state) override {
+    if (std::optional<PositionBias>& bias = queries_.value().bias) bias->Restore(state);
   }
 
  private:

@@ -3,8 +3,10 @@
 // a click and a skip are at each other, and the next round divides its pairs by both.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "graft/sdk/atomic.h"
@@ -72,6 +74,22 @@ class PositionBias {
       update(biases[position].click, costs[position].click, costs[0].click);
       update(biases[position].skip, costs[position].skip, costs[0].skip);
     });
+  }
+
+  // Each position's click and skip, in turn.
+  std::vector<double> Save() const {
+    std::vector<double> state;
+    for (const Bias& bias : biases_.Download()) state.insert(state.end(), {bias.click, bias.skip});
+    return state;
+  }
+
+  // Positions that the state lacks keep what they have.
+  void Restore(std::span<const double> state) {
+    std::vector<Bias> biases = biases_.Download();
+    for (size_t at = 0; at < std::min(biases.size(), state.size() / 2); ++at) {
+      biases[at] = {state[2 * at], state[2 * at + 1]};
+    }
+    biases_.Upload(biases);
   }
 
  private:

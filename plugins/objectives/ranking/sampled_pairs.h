@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "graft/random.h"
+#include "graft/detail/random.h"
 #include "graft/sdk/atomic.h"
 #include "graft/sdk/order.h"
 #include "pair.h"

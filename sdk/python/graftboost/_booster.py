@@ -3,11 +3,10 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, Literal, TextIO
 
 from . import _native, _prediction
-from ._calls import choice, on_a_file, relayed, warn
+from ._calls import choice, on_a_file, relayed, warn, write_file
 from ._features import cells_of
 from ._functions import Functions, Metric, Objective
 from ._matrix import DMatrix, require_matrix
@@ -302,7 +301,7 @@ class Booster:
         else:
             text = "".join(f"booster[{i}]:\n{tree}" for i, tree in enumerate(trees))
         if isinstance(fout, str | os.PathLike):
-            Path(fout).write_text(text, encoding="utf-8")
+            write_file(fout, text.encode())
         else:
             fout.write(text)
 

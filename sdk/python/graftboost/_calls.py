@@ -87,6 +87,12 @@ def on_a_file() -> Iterator[None]:
         raise
 
 
+def write_file(path: str | os.PathLike[str], contents: bytes) -> None:
+    """Whole, or not at all."""
+    with on_a_file():
+        _native.write_file(os.fspath(path), contents)
+
+
 def choice(kind: type[E], name: str, argument: str) -> E:
     if name not in kind.__members__:
         raise ValueError(f"{argument}={name!r}: it must be one of {', '.join(kind.__members__)}")

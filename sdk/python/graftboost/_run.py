@@ -1,7 +1,7 @@
 """Python's side of one run of the core's loop: its callbacks, and the log of its scores."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -9,8 +9,10 @@ from . import _native
 from ._calls import relay_messages, warn
 from ._functions import Functions
 from ._parameters import Parameters, spelled
+from ._signals import deferred_signals
 from ._team import leads
 from .callback import (
+    Checkpoints,
     EarlyStopping,
     EvalsLog,
     EvaluationMonitor,
@@ -18,6 +20,13 @@ from .callback import (
     TrainingCallback,
     TrainingCheckPoint,
 )
+
+
+def checkpoints_in(callbacks: Sequence[TrainingCallback] | None) -> Checkpoints | None:
+    found = [one for one in callbacks or () if isinstance(one, Checkpoints)]
+    if len(found) > 1:
+        raise ValueError("checkpoints are asked for twice")
+    return found[0] if found else None
 
 
 class Folds:
@@ -48,6 +57,8 @@ class Run:
         self._callbacks = list(callbacks or ())
         self._log = log
         self._epoch = 0
+        self._first_epoch = 0
+        self._is_interrupted: Callable[[], bool] = bool
         self._datasets = [matrix._dataset for matrix in functions.known]
         for callback in self._callbacks:
             if not isinstance(callback, TrainingCallback):
@@ -66,11 +77,14 @@ class Run:
             self._callbacks.append(monitor)
 
     @contextmanager
-    def started(self) -> Iterator[None]:
+    def started(self, first_epoch: int = 0) -> Iterator[None]:
         self._log.clear()
+        self._epoch = self._first_epoch = first_epoch
         with ExitStack() as stack:
+            if checkpoints_in(self._callbacks):
+                self._is_interrupted = stack.enter_context(deferred_signals())
             for bar in self._bars:
-                bar._open(self.rounds)
+                bar._open(self.rounds - first_epoch)
                 stack.callback(bar._close)
             for callback in self._callbacks:
                 callback.before_training(self._model)
@@ -106,17 +120,18 @@ class Run:
         changes: list[tuple[str, str]] = []
         if isinstance(self._model, Folds):
             changes, self._model.changes = list(dict(self._model.changes).items()), []
-        return any(stops), changes
+        return any(stops) or self._is_interrupted(), changes
 
     def after_round(self, scores: "_native.Scores") -> bool:
         """Whether to stop."""
         relay_messages()
+        logged = self._epoch - self._first_epoch
         for data, metric, value, spread in scores:
             if isinstance(self._model, Folds):
                 series = self._log.setdefault(fold_name(data), {}).setdefault(metric, [])
-                series[self._epoch :] = [(value, spread)]
+                series[logged:] = [(value, spread)]
             else:
-                self._log.setdefault(data, {}).setdefault(metric, [])[self._epoch :] = [value]
+                self._log.setdefault(data, {}).setdefault(metric, [])[logged:] = [value]
         stops = [
             one.after_iteration(self._model, self._epoch, self._log) for one in self._callbacks
         ]

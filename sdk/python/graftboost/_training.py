@@ -1,19 +1,21 @@
 """`train` and `cv`."""
 
 import dataclasses
+import os
 from collections.abc import Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from . import _native
 from ._booster import Booster, ModelSource
-from ._calls import relayed, warn
+from ._calls import on_a_file, relayed, warn
 from ._functions import Functions, Metric, Objective
 from ._matrix import DMatrix, require_matrix, row_numbers
 from ._parameters import Parameters, spelled
-from ._run import Folds, Run, fold_name
+from ._run import Folds, Run, checkpoints_in, fold_name
 from .callback import EarlyStopping, EvalsLog, EvaluationMonitor, TrainingCallback
 
 
@@ -41,7 +43,13 @@ def train(
     `obj(margins, dtrain)` returns gradients and Hessians, and `custom_metric(predictions, data)` a
     name and a value; with an `obj`, it is given margins.
     """
+    checkpoints = checkpoints_in(callbacks)
+    path, every = (os.fspath(checkpoints.path), checkpoints.every) if checkpoints else ("", 0)
+    resumes = checkpoints is not None and checkpoints.resume and Path(path).exists()
     booster = Booster(params, model_file=xgb_model)
+    earlier = booster.num_boosted_rounds()
+    if resumes:
+        booster.load_model(path)
     learner = booster._learner
     dataset = booster._train_on(dtrain)
     known = [dtrain, *(require_matrix(data, "each of evals") for data, _ in evals or ())]
@@ -60,15 +68,15 @@ def train(
     if run.stopping.rounds > 0 and not sets:
         parameters = learner.parameters()
         if learner.has_model():
-            warn("the held-out score is too good if the model has trained on those rows")
+            if earlier > 0:
+                warn("the held-out score is too good if the model has trained on those rows")
             model = learner.outline()
             lent = {"objective": model.objective, "seed": dict(model.parameters).get("seed")}
             parameters = Booster(lent)._with(parameters)
         dataset, held_out = _native.hold_out(dataset, parameters, validation_fraction)
         sets = [("held-out", held_out)]
-    earlier = booster.num_boosted_rounds()
-    with run.started():
-        _native.train(learner, dataset, sets, run)
+    with run.started(_native.rounds_done(learner) if resumes else 0), on_a_file():
+        _native.train(learner, dataset, sets, run, path, every, resumes)
     run.doubt_the_direction(booster.num_boosted_rounds() - earlier)
     trained: Booster = run.finish()
     return trained
@@ -114,6 +122,8 @@ def cv(
     they are runs of rows. `folds` is a splitter of scikit-learn's, or a list of training and test
     rows.
     """
+    if checkpoints_in(callbacks):
+        raise ValueError("cross-validation makes no model, and so no checkpoints")
     template = Booster(params)
     dataset = template._train_on(dtrain)
     parameters = template._with(spelled({"eval_metric": metrics or None}))

@@ -7,7 +7,10 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ._calls import write_file
+
 __all__ = [
+    "Checkpoints",
     "EarlyStopping",
     "EvalsLog",
     "EvaluationMonitor",
@@ -54,6 +57,20 @@ class EarlyStopping(TrainingCallback):
     maximize: bool | None = None
     save_best: bool = True
     min_delta: float = 0.0
+
+
+@dataclass
+class Checkpoints(TrainingCallback):
+    """Saves the run at `path` after every `every` rounds, and when Ctrl-C or SIGTERM stops it.
+
+    With `resume`, the same call goes on from that file if it is there, to the uninterrupted run's
+    model. It refuses other data or parameters.
+    """
+
+    path: str | os.PathLike[str]
+    every: int = 0
+    _: KW_ONLY
+    resume: bool = False
 
 
 @dataclass
@@ -132,7 +149,10 @@ class ProgressBar(TrainingCallback):
 
 @dataclass
 class TrainingCheckPoint(TrainingCallback):
-    """Saves the model after every `interval` rounds, as DIRECTORY/NAME_EPOCH.ubj or .pkl."""
+    """Saves the model after every `interval` rounds, as DIRECTORY/NAME_EPOCH.ubj or .pkl.
+
+    These are plain models, as XGBoost's are. To resume a run, use Checkpoints.
+    """
 
     directory: str | os.PathLike[str]
     name: str = "model"
@@ -143,7 +163,7 @@ class TrainingCheckPoint(TrainingCallback):
         if epoch > 0 and epoch % self.interval == 0:
             stem = Path(self.directory) / f"{self.name}_{model.num_boosted_rounds() - 1}"
             if self.as_pickle:
-                Path(f"{stem}.pkl").write_bytes(pickle.dumps(model))
+                write_file(f"{stem}.pkl", pickle.dumps(model))
             else:
                 model.save_model(f"{stem}.ubj")
         return False

@@ -1,8 +1,9 @@
-// The registry, the devices and the log.
+// The registry, the devices, the log and files.
 #include <mutex>
 #include <string>
 
 #include "bindings.h"
+#include "graft/detail/atomic_file.h"
 #include "graft/runtime.h"
 
 namespace graft::python {
@@ -78,6 +79,11 @@ void BindHost(nb::module_& module) {
       [](const std::string& device) { return Runtime(device, MakeHost()).description(); },
       WithoutGil());
   module.def("take_messages", TakeMessages);
+  module.def("write_file", [](const std::string& path, const nb::bytes& bytes) {
+    AtomicFile file(path, path + ": cannot write the file");
+    file.Write({bytes.c_str(), bytes.size()});
+    file.Commit();
+  });
 }
 
 }  // namespace graft::python

@@ -3,7 +3,7 @@
 
 #include "bindings.h"
 #include "graft/arrays.h"
-#include "graft/classes.h"
+#include "graft/detail/classes.h"
 #include "graft/inspect.h"
 
 namespace graft::python {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "bindings.h"
+#include "graft/detail/atomic_file.h"
 #include "graft/validation.h"
 #include "learner/learner.h"
 
@@ -84,6 +85,24 @@ Schedule ScheduleOf(nb::handle run) {
           .stop = stop.get_token()};
 }
 
+// There are checkpoints if `path` is not empty.
+void Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run,
+           const std::string& path, int64_t every, bool resumes) {
+  Schedule schedule = ScheduleOf(run);
+  const nb::gil_scoped_release release;
+  const Team team = InTeam(learner).host().team;
+  if (!path.empty()) {
+    schedule.checkpoint_every = every;
+    schedule.on_checkpoint = [&](const Model& checkpoint) {
+      if (team.rank() == 0) Save(checkpoint, path);
+    };
+    team.Together([&] {
+      if (team.rank() == 0) AtomicFile::Probe(path, path + ": cannot save a checkpoint");
+    });
+  }
+  learner.Train(data, sets, schedule, resumes);
+}
+
 using Rows = Contiguous<int64_t>;
 
 std::vector<Scores> Validate(const Dataset& data, const std::vector<std::pair<Rows, Rows>>& splits,
@@ -129,11 +148,14 @@ std::pair<Dataset, Dataset> Divide(const Dataset& data, const Parameters& parame
 }  // namespace
 
 void BindTraining(nb::module_& module) {
-  module.def("train",
-             [](Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run) {
-               const Schedule schedule = ScheduleOf(run);
-               Released([&] { InTeam(learner).Train(data, sets, schedule); });
-             });
+  module.def("train", Train);
+  module.def(
+      "rounds_done",
+      [](const Learner& learner) {
+        const Course course = learner.Read(CourseOf);
+        return course.done - course.first;
+      },
+      WithoutGil());
   module.def("boost", [](Learner& learner, const Dataset& data, nb::handle functions) {
     const Own own = OwnOf(functions);
     Released([&] { InTeam(learner).Boost(data, own); });

@@ -25,6 +25,7 @@ typedef struct GraftStrings {
 
 enum { GRAFT_LOG_INFO = 0, GRAFT_LOG_WARNING = 1 };
 enum { GRAFT_DEVICE_MEMORY = 0, GRAFT_PINNED_MEMORY = 1 };
+enum { GRAFT_BY_ROWS = 1, GRAFT_BY_COLUMNS = 2, GRAFT_BY_QUERIES = 4 };
 typedef void (*GraftTask)(void* closure, int64_t index, int32_t worker);
 typedef struct GraftContext {
   size_t size;
@@ -39,6 +40,12 @@ typedef struct GraftContext {
   void (*release)(void* core, void* pointer, int32_t memory);
   GraftStatus (*copy)(void* core, void* to, const void* from, int64_t bytes);
   GraftStatus (*wait)(void* core);
+  int32_t rank;
+  int32_t ranks;
+  int32_t split;
+  GraftStatus (*sum)(void* core, uint64_t* words, int64_t count, int32_t device);
+  GraftStatus (*gather)(void* core, const char* own, int64_t bytes, const char** all,
+                        const int64_t** starts);
 } GraftContext;
 typedef struct GraftDeviceTable {
   size_t size;
@@ -50,6 +57,71 @@ typedef struct GraftDeviceTable {
   GraftStatus (*copy)(void* self, void* to, const void* from, int64_t bytes);
   GraftStatus (*wait)(void* self);
 } GraftDeviceTable;
+
+typedef struct GraftPlace {
+  size_t size;
+  int32_t rank;
+  int32_t ranks;
+  const char* devices;
+} GraftPlace;
+typedef struct GraftCollectiveTable {
+  size_t size;
+  GraftStatus (*describe)(void* self, GraftPlace* place);
+  GraftStatus (*sum)(void* self, uint64_t* words, int64_t count);
+  GraftStatus (*gather)(void* self, char* all, const int64_t* starts);
+} GraftCollectiveTable;
+
+enum {
+  GRAFT_LINK_IDENTITY = 0,
+  GRAFT_LINK_LOGISTIC = 1,
+  GRAFT_LINK_SOFTMAX = 2,
+  GRAFT_LINK_ARGMAX = 3,
+  GRAFT_LINK_EXP = 4,
+  GRAFT_LINK_STEP = 5,
+  GRAFT_LINK_SORTED = 6,
+  GRAFT_LINK_GAPS = 7
+};
+enum { GRAFT_LABELS_REAL = 0, GRAFT_LABELS_BINARY = 1, GRAFT_LABELS_CLASSES = 2 };
+typedef struct GraftRows {
+  size_t size;
+  GraftArray labels;
+  GraftArray weights;
+  GraftArray margins;
+  int32_t link;
+  GraftArray bounds;
+  GraftArray groups;
+  GraftArray origins;
+} GraftRows;
+typedef struct GraftGradients {
+  GraftArray gradients;
+  GraftArray hessians;
+} GraftGradients;
+typedef struct GraftObjectiveShape {
+  size_t size;
+  int32_t outputs;
+  const char* default_metric;
+} GraftObjectiveShape;
+typedef struct GraftObjectiveTable {
+  size_t size;
+  int32_t link;
+  int32_t labels;
+  const char* default_metric;
+  GraftStatus (*start)(void* self, const GraftRows* rows, float* scores);
+  GraftStatus (*differentiate)(void* self, const GraftRows* rows, int64_t round,
+                               const GraftGradients* out);
+  GraftStatus (*loss)(void* self, const GraftRows* rows, const GraftArray* out);
+  int32_t surrogate_hessian;
+  GraftStatus (*describe)(void* self, GraftObjectiveShape* shape);
+  GraftStatus (*save)(void* self, const double** state, int64_t* count);
+  GraftStatus (*restore)(void* self, const double* state, int64_t count);
+} GraftObjectiveTable;
+enum { GRAFT_SUFFIX_NUMBER = 1, GRAFT_SUFFIX_MINUS = 2 };
+typedef struct GraftMetricTable {
+  size_t size;
+  int32_t higher_is_better;
+  GraftStatus (*evaluate)(void* self, const GraftRows* rows, double* score);
+  int32_t suffixes;
+} GraftMetricTable;
 
 typedef struct GraftColumn {
   const char* name;
@@ -67,6 +139,10 @@ typedef struct GraftMatrixInfo {
   GraftStrings classes;
   GraftArray weights;
   GraftArray base_margins;
+  GraftArray label_bounds;
+  GraftArray queries;
+  GraftArray feature_weights;
+  int32_t streamed;
 } GraftMatrixInfo;
 enum { GRAFT_DENSE = 0, GRAFT_CSR = 1 };
 typedef struct GraftPage {
@@ -79,11 +155,14 @@ typedef struct GraftPage {
   GraftArray offsets;
   GraftArray indices;
 } GraftPage;
+#define GRAFT_BLOCK_LAYOUT "graft.block.1"
 typedef struct GraftMatrixTable {
   size_t size;
   GraftStatus (*describe)(void* self, GraftMatrixInfo* info);
   GraftStatus (*read_page)(void* self, int64_t index, GraftPage* page);
   const void* (*native)(void* self, const char* layout);
+  int32_t selects_rows;
+  int32_t shares_cuts;
 } GraftMatrixTable;
 typedef struct GraftMatrix {
   void* self;
@@ -96,7 +175,11 @@ enum {
   GRAFT_ROLE_LABEL = 3,
   GRAFT_ROLE_WEIGHT = 4,
   GRAFT_ROLE_IGNORED = 5,
-  GRAFT_ROLE_CLASS = 6
+  GRAFT_ROLE_CLASS = 6,
+  GRAFT_ROLE_QUERY = 7,
+  GRAFT_ROLE_BASE_MARGIN = 8,
+  GRAFT_ROLE_LOWER_BOUND = 9,
+  GRAFT_ROLE_UPPER_BOUND = 10
 };
 typedef struct GraftColumnUse {
   const char* name;
@@ -110,42 +193,78 @@ typedef struct GraftMatrixRequest {
   const GraftColumnUse* uses;
   int64_t use_count;
   int32_t other_role;
+  GraftArray rows;
+  GraftMatrix cuts;
+  const void* input;
+  const char* cache;
+  int64_t memory_limit;
+  int64_t page_bytes;
+  int64_t sharers;
 } GraftMatrixRequest;
 
+enum { GRAFT_ABI_VERSION = 1 };
 enum {
-  GRAFT_LINK_IDENTITY = 0,
-  GRAFT_LINK_LOGISTIC = 1,
-  GRAFT_LINK_SOFTMAX = 2,
-  GRAFT_LINK_ARGMAX = 3
+  GRAFT_DEVICE = 0,
+  GRAFT_MATRIX = 1,
+  GRAFT_OBJECTIVE = 2,
+  GRAFT_METRIC = 3,
+  GRAFT_UPDATER = 4,
+  GRAFT_PREDICTOR = 5,
+  GRAFT_COLLECTIVE = 6
 };
-enum { GRAFT_LABELS_REAL = 0, GRAFT_LABELS_BINARY = 1, GRAFT_LABELS_CLASSES = 2 };
-typedef struct GraftRows {
+enum {
+  GRAFT_REAL = 0,
+  GRAFT_INTEGER = 1,
+  GRAFT_TEXT = 2,
+  GRAFT_LIST = 3,
+  GRAFT_REALS = 4,
+  GRAFT_BOOLEAN = 5
+};
+typedef struct GraftValue {
+  double real;
+  int64_t integer;
+  const char* text;
+} GraftValue;
+typedef struct GraftParameter {
+  const char* name;
+  const char* aliases;
+  const char* help;
+  int32_t type;
+  int32_t above_minimum;
+  double minimum;
+  double maximum;
+  const char* choices;
+  GraftValue initial;
+} GraftParameter;
+typedef struct GraftCreation {
   size_t size;
-  GraftArray labels;
-  GraftArray weights;
-  GraftArray margins;
-  int32_t link;
-} GraftRows;
-typedef struct GraftGradients {
-  GraftArray gradients;
-  GraftArray hessians;
-} GraftGradients;
-typedef struct GraftObjectiveTable {
+  const GraftContext* context;
+  const GraftValue* values;
+  const GraftMatrixRequest* request;
+  int32_t suffixes;
+  double suffix_number;
+} GraftCreation;
+typedef struct GraftComponent {
   size_t size;
-  int32_t link;
-  int32_t labels;
-  const char* default_metric;
-  GraftStatus (*start)(void* self, const GraftRows* rows, float* scores);
-  GraftStatus (*differentiate)(void* self, const GraftRows* rows, int64_t round,
-                               const GraftGradients* out);
-  GraftStatus (*loss)(void* self, const GraftRows* rows, const GraftArray* out);
-  int32_t surrogate_hessian;
-} GraftObjectiveTable;
-typedef struct GraftMetricTable {
+  int32_t interface_id;
+  const char* name;
+  const char* aliases;
+  const char* device;
+  const char* help;
+  const GraftParameter* parameters;
+  int64_t parameter_count;
+  const void* table;
+  GraftStatus (*create)(const GraftCreation* creation, void** self);
+  void (*destroy)(void* self);
+  int32_t splits;
+} GraftComponent;
+typedef struct GraftPlugin {
   size_t size;
-  int32_t higher_is_better;
-  GraftStatus (*evaluate)(void* self, const GraftRows* rows, double* score);
-} GraftMetricTable;
+  int32_t abi_version;
+  const GraftComponent* const* components;
+  int64_t component_count;
+} GraftPlugin;
+typedef const GraftPlugin* GraftEntry(void);
 
 typedef struct GraftTree {
   size_t size;
@@ -171,12 +290,15 @@ typedef struct GraftUpdate {
   GraftArray margins;
   void* sink;
   GraftStatus (*add_tree)(void* sink, const GraftTree* tree);
+  const GraftTree* const* old_trees;
+  int64_t old_tree_count;
 } GraftUpdate;
 typedef struct GraftUpdaterTable {
   size_t size;
   const char* input;
   GraftStatus (*update)(void* self, const GraftUpdate* update);
   int32_t checks_gradients;
+  int32_t revises;
 } GraftUpdaterTable;
 typedef struct GraftForest {
   size_t size;
@@ -192,62 +314,21 @@ typedef struct GraftPrediction {
   GraftArray margins;
   int32_t accumulate;
   int32_t apply_link;
+  GraftArray places;
 } GraftPrediction;
+enum { GRAFT_LEAVES = 0, GRAFT_CONTRIBUTIONS = 1, GRAFT_INTERACTIONS = 2 };
+typedef struct GraftExplanation {
+  size_t size;
+  const GraftPage* page;
+  GraftArray out;
+  int64_t columns;
+  int32_t kind;
+  int32_t approximate;
+  int32_t from_zero;
+} GraftExplanation;
 typedef struct GraftPredictorTable {
   size_t size;
   GraftStatus (*load)(void* self, const GraftForest* forest);
   GraftStatus (*predict)(void* self, const GraftPrediction* prediction);
+  GraftStatus (*explain)(void* self, const GraftExplanation* explanation);
 } GraftPredictorTable;
-
-enum { GRAFT_ABI_VERSION = 1 };
-enum {
-  GRAFT_DEVICE = 0,
-  GRAFT_MATRIX = 1,
-  GRAFT_OBJECTIVE = 2,
-  GRAFT_METRIC = 3,
-  GRAFT_UPDATER = 4,
-  GRAFT_PREDICTOR = 5
-};
-enum { GRAFT_REAL = 0, GRAFT_INTEGER = 1, GRAFT_TEXT = 2, GRAFT_LIST = 3 };
-typedef struct GraftValue {
-  double real;
-  int64_t integer;
-  const char* text;
-} GraftValue;
-typedef struct GraftParameter {
-  const char* name;
-  const char* aliases;
-  const char* help;
-  int32_t type;
-  int32_t above_minimum;
-  double minimum;
-  double maximum;
-  const char* choices;
-  GraftValue initial;
-} GraftParameter;
-typedef struct GraftCreation {
-  size_t size;
-  const GraftContext* context;
-  const GraftValue* values;
-  const GraftMatrixRequest* request;
-} GraftCreation;
-typedef struct GraftComponent {
-  size_t size;
-  int32_t interface_id;
-  const char* name;
-  const char* aliases;
-  const char* device;
-  const char* help;
-  const GraftParameter* parameters;
-  int64_t parameter_count;
-  const void* table;
-  GraftStatus (*create)(const GraftCreation* creation, void** self);
-  void (*destroy)(void* self);
-} GraftComponent;
-typedef struct GraftPlugin {
-  size_t size;
-  int32_t abi_version;
-  const GraftComponent* const* components;
-  int64_t component_count;
-} GraftPlugin;
-typedef const GraftPlugin* GraftEntry(void);

@@ -46,10 +46,12 @@ TEST(DamagedModel, FailsWhenItIsSomethingElse) {
   EXPECT_THAT([] { ModelFromJson("[\"\xF0"); }, FailsWith("JSON"));
 }
 
-TEST(DamagedModel, SurvivesDeepNesting) {
-  const std::string deep = std::string(500'000, '[') + std::string(500'000, ']');
-  EXPECT_THAT([&] { ModelFromJson(deep); }, FailsWith("expected an object"));
-  EXPECT_EQ(ModelFromJson(EditedSample("[3,4,0]", deep)), SampleModel());
+TEST(DamagedModel, MayNestUpToTheLimit) {
+  const auto nested = [](int depth) {
+    return EditedSample("[3,4,0]", std::string(depth - 1, '[') + std::string(depth - 1, ']'));
+  };
+  EXPECT_EQ(ModelFromJson(nested(64)), SampleModel());
+  EXPECT_THAT([&] { ModelFromJson(nested(65)); }, FailsWith("nested past the limit of 64"));
 }
 
 TEST(DamagedModel, FailsOnATreeThatIsNotSafeToWalk) {

@@ -97,8 +97,8 @@ TEST(Dump, KeepsAwkwardNamesAsText) {
   EXPECT_THAT(graph, HasSubstr("label=\"größe:{\\\"日本\\\",\\\"\n\\\"}\""));
 }
 
-TEST(Dump, WalksATreeOfAnyDepth) {
-  constexpr int32_t kDepth = 100'000;
+TEST(Dump, WalksATreeAsDeepAsTheLimitAndRefusesADeeperOne) {
+  constexpr int32_t kDepth = 10'000;
   Tree chain;
   for (int32_t node = 0; node <= 2 * kDepth; ++node) chain.AddLeaf(1, 1);
   for (int32_t node = 0; node < 2 * kDepth; node += 2) {
@@ -108,6 +108,12 @@ TEST(Dump, WalksATreeOfAnyDepth) {
   Model model = SampleModel();
   model.trees = {chain};
   EXPECT_EQ(std::ranges::count(Dump(model, DumpFormat::kGraphviz), '>'), 2 * kDepth);
+
+  for (int leaf = 0; leaf < 2; ++leaf) chain.AddLeaf(1, 1);
+  chain.left[2 * kDepth] = 2 * kDepth + 1;
+  chain.right[2 * kDepth] = 2 * kDepth + 2;
+  model.trees = {chain};
+  EXPECT_THAT([&] { Dump(model, DumpFormat::kText); }, FailsWith("deeper than the limit of 10000"));
 }
 
 TEST(Dump, RefusesATreeThatIsNotSafeToWalk) {

@@ -62,9 +62,12 @@ TEST(Ubjson, FailsOnLengthsAndTypesThatCannotBe) {
   EXPECT_THAT([] { ModelFromJson(ToUbjson(SampleModel()) + "}"); }, FailsWith("more follows"));
 }
 
-TEST(Ubjson, SurvivesDeepNesting) {
-  const std::string deep = std::string(500'000, '[') + std::string(500'000, ']');
-  EXPECT_EQ(ModelFromJson(WithExtra(deep)), SampleModel());
+TEST(Ubjson, MayNestUpToTheLimit) {
+  const auto nested = [](int depth) {
+    return WithExtra(std::string(depth - 1, '[') + std::string(depth - 1, ']'));
+  };
+  EXPECT_EQ(ModelFromJson(nested(64)), SampleModel());
+  EXPECT_THAT([&] { ModelFromJson(nested(65)); }, FailsWith("nested past the limit of 64"));
 }
 
 }  // namespace

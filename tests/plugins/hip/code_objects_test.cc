@@ -20,7 +20,7 @@ class CodeObjects : public CommandTest {
  protected:
   void SetUp() override {
     for (const std::string plugin : {"backend", "objectives", "metrics"}) {
-      ReadBundles(ReadFile(BuildDirectory() / "lib" / "plugins" / (plugin + ".hip.so")));
+      ReadBundles(ReadFile(BuildDirectory() / "lib" / "graft" / "plugins" / (plugin + ".hip.so")));
     }
     ASSERT_FALSE(kernels_.empty());
   }

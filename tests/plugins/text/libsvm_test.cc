@@ -35,8 +35,8 @@ TEST_F(Libsvm, ReadsAnEmptyFileAsZeroRows) {
 TEST_F(Libsvm, NamesTheLineAndTheFault) {
   const std::pair<std::string, const char*> cases[] = {
       {"1 3:1 2:1 3:2", "index 3 is given twice"},
-      {"1 -1:1", "the index in \"-1:1\" is not from 0 to 16777216"},
-      {"1 16777217:1", "the index in \"16777217:1\""},
+      {"1 -1:1", "the index in \"-1:1\" is below 0"},
+      {"1 67108864:1", "the index in \"67108864:1\""},
       {"1 99999999999:1", "the index in \"99999999999:1\""},
       {"1 1:1 qid:3", "\"qid:3\" is out of place"},
       {"1 qid: 3 1:1", "the query id is empty"},

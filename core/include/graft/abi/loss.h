@@ -74,6 +74,13 @@ typedef struct GraftObjectiveTable {
 
   /* May be null. */
   GraftStatus (*describe)(void* self, GraftObjectiveShape* shape);
+
+  /* Both null, unless it carries something from round to round, which a model then keeps for it.
+   * After `start`, `save` gives that in host memory, valid until the next call: the same numbers
+   * on every device and rank. If there are none then, it is not asked again. */
+  GraftStatus (*save)(void* self, const double** state, int64_t* count);
+  /* Called after `start`. The numbers come from a file, and perhaps from a run on other data. */
+  GraftStatus (*restore)(void* self, const double* state, int64_t count);
 } GraftObjectiveTable;
 
 /* What may follow a metric's name, as both do in "ndcg@5-". These are bits. */

@@ -2,8 +2,6 @@
 //
 //   binning    1/8 raw pages   3/8 rows   1/2 the sample for the cuts
 //   training   1/8 raw pages   3/8 rows   1/4 pages of bins   1/4 histograms
-//
-// Like all of graft/detail, it serves the core and the built-in plugins, and may change.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +12,10 @@
 #include "graft/dmatrix.h"
 
 namespace graft {
+
+// How a message about memory that has run out ends.
+inline constexpr const char* kPagingHint =
+    " (to keep the data in pages, set a memory limit, as with --memory-limit 4G)";
 
 struct MemoryShares {
   // Stands in where pages are asked for with no limit. Nothing is then refused for want of memory.

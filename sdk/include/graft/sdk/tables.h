@@ -10,8 +10,8 @@
 
 #include "graft/abi.h"
 #include "graft/collective.h"
+#include "graft/detail/matrix_bridge.h"
 #include "graft/device.h"
-#include "graft/matrix_bridge.h"
 #include "graft/metric.h"
 #include "graft/objective.h"
 #include "graft/predictor.h"
@@ -78,6 +78,7 @@ template <std::derived_from<Objective> T>
 struct Export<T> {
   std::unique_ptr<T> object;
   ObjectiveShape shape = {};
+  std::vector<double> state = {};
 
   void Describe(GraftObjectiveShape& out) {
     shape = object->Describe();
@@ -107,6 +108,17 @@ struct Export<T> {
         T::kTraits.surrogate_hessian,
         [](void* self, GraftObjectiveShape* out) {
           return Guard([&] { Self<T>(self).Describe(*out); });
+        },
+        [](void* self, const double** state, int64_t* count) {
+          return Guard([&] {
+            Export& objective = Self<T>(self);
+            objective.state = objective.object->Save();
+            *state = objective.state.data();
+            *count = std::ssize(objective.state);
+          });
+        },
+        [](void* self, const double* state, int64_t count) {
+          return Guard([&] { Self<T>(self).object->Restore(std::span(state, count)); });
         }};
     return &kTable;
   }

@@ -1,4 +1,4 @@
-/* The C API of XGBoost 3.4, served by Graft. docs/c-api.md says where the two differ.
+/* The C API of XGBoost 3.4, served by Graft. docs/reference/c-api.md says where the two differ.
  *
  * A call returns 0, or else -1 and leaves a message for XGBGetLastError.
  *

@@ -1,0 +1,43 @@
+// What a checkpoint holds beside its trees: Model::checkpoint. docs/reference/formats.md specifies
+// it, and every later release must read what this one writes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graft/schedule.h"
+
+namespace graft {
+
+// What later rounds change of a model, and early stopping must put back.
+struct Earlier {
+  std::vector<float> tree_weights;
+  std::vector<double> objective_state;
+};
+
+// All that must be the same when a run is resumed.
+struct Identity {
+  Parameters settings;  // of the schedule, and the sizes of the data
+  Parameters digests;   // of the data
+};
+
+struct RunNote {
+  Course course;
+  Parameters parameters;  // as the run began, before any Retune
+  Identity identity = {};
+  std::optional<Score> best = {};  // of early stopping, like the next two
+  int64_t best_rounds = 0;
+  Earlier at_best = {};
+};
+
+std::string ToText(const RunNote& note);
+// Checks it against the model, which must be a checkpoint.
+RunNote ReadRunNote(const Model& checkpoint);
+
+// Each throws with what differs.
+void RequireSameSettings(const Parameters& noted, const Parameters& now);
+void RequireSameIdentity(const Identity& noted, const Identity& now);
+
+}  // namespace graft

@@ -1,0 +1,187 @@
+#include "boosting/run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "boosting/run_schedule.h"
+#include "fail.h"
+#include "team/agreement.h"
+
+namespace graft {
+namespace {
+
+// All that bears on the result. The count of rounds may change, since no round depends on it. The
+// names here and in IdentityOf are stored in checkpoints, so they must never change.
+Parameters SettingsOf(const Schedule& schedule) {
+  Parameters settings{{"the caller's own objective", schedule.own.objective ? "given" : ""}};
+  if (schedule.early_stop <= 0) return settings;
+  const Watch& watch = schedule.watch;
+  settings.insert(
+      settings.end(),
+      {{"early stopping", fmt::format("after {} rounds", schedule.early_stop)},
+       {"the caller's own metric", schedule.own.metric ? "given" : ""},
+       {"the watched set", watch.data},
+       {"the watched metric", watch.metric},
+       {"higher_is_better", watch.higher_is_better ? fmt::to_string(*watch.higher_is_better) : ""},
+       {"the least gain", watch.least_gain != 0 ? fmt::to_string(watch.least_gain) : ""}});
+  return settings;
+}
+
+}  // namespace
+
+Run::Run(Trainer& trainer, const std::optional<Model>& start)
+    : trainer_(trainer),
+      first_(trainer.model().rounds()),
+      first_parameters_(trainer.model().parameters) {
+  if (!start) return;
+  start_.emplace();
+  start_->round_offsets = start->round_offsets;
+  start_->parameters = start->parameters;
+  start_->checkpoint = start->checkpoint;
+}
+
+void Run::AddValidation(const std::string& name, const Dataset& data) {
+  trainer_.scored().Follow(data);
+  validation_.emplace_back(name, data);
+  of_data_.reset();
+  stopping_.Forget();
+}
+
+Model Run::Train(const Schedule& schedule) {
+  const Model& model = trainer_.model();
+  CheckSchedule(schedule, trainer_.team());
+  if (schedule.early_stop > 0 &&
+      (validation_.empty() || !(trainer_.scored().has_metrics() || schedule.own.metric))) {
+    Fail("early stopping needs a validation set and a metric");
+  }
+  start_.reset();
+  stopping_.Follow(schedule);
+  if (schedule.early_stop > 0 && !stopping_.best() && model.rounds() > 0) {
+    stopping_.Observe(model.rounds(), Scores(schedule));  // The model so far may prove the best.
+  }
+  const std::optional<Model>& revised = trainer_.revised();
+  RunSchedule(schedule, trainer_.team(), model.rounds(),
+              revised ? std::min(schedule.rounds, revised->rounds()) : schedule.rounds, stopping_,
+              {.retune = [&](const Parameters& changes) { return trainer_.Retune(changes); },
+               .round =
+                   [&] {
+                     KeepIfBest();
+                     trainer_.Boost(schedule.own);
+                     return Scores(schedule);
+                   },
+               .checkpoint = [&] { return Checkpoint(schedule); }});
+  trainer_.context().Wait();
+  return Result();
+}
+
+Model Run::Resume(const Schedule& schedule) {
+  if (!start_) Fail("only a new Booster, made from a checkpoint, can resume");
+  const Model start = *start_;
+  const bool finished = start.checkpoint.empty();
+  const RunNote note = finished ? RunNote{CourseOf(start), start.parameters} : ReadRunNote(start);
+  if (schedule.rounds < note.course.done) {
+    Fail("cannot resume to {} rounds in all, since {} are done", schedule.rounds, note.course.done);
+  }
+  if (!finished) RequireSameIdentity(note.identity, IdentityOf(schedule));
+  TakeUpParameters(note.parameters, start.parameters);
+  if (finished && schedule.rounds > note.course.done) {
+    trainer_.context().Warn(
+        "this is a finished model, not a checkpoint, so the data cannot be held against its run's");
+  }
+
+  trainer_.SkipRevising(note.course.done);
+  first_ = note.course.first;
+  stopping_.Follow(schedule);
+  if (note.best) stopping_.Recall(note.best_rounds, *note.best);
+  at_best_ = note.at_best;
+  return Train(schedule);
+}
+
+// The caller may give each parameter as the run began, or leave it as the run has retuned it.
+void Run::TakeUpParameters(const Parameters& at_first, const Parameters& latest) {
+  const auto has = [](const Parameters& list, const auto& item) {
+    return std::ranges::count(list, item) > 0;
+  };
+  const Parameters& now = trainer_.model().parameters;
+  Parameters allowed;
+  for (const auto& item : now) {
+    const auto first = std::ranges::find(at_first, item.first, &Parameters::value_type::first);
+    // An earlier release did not record the parameters that have been added since.
+    if (has(latest, item) || (first == at_first.end() && trainer_.IsDefault(item))) {
+      allowed.push_back(item);
+    } else if (first != at_first.end()) {
+      allowed.push_back(*first);
+    }
+  }
+  RequireSameSettings(allowed, now);
+
+  Parameters changes = latest;
+  std::erase_if(changes, [&](const auto& item) { return has(now, item); });
+  if (!changes.empty() && !trainer_.Retune(changes)) RequireSameSettings(latest, now);
+  first_parameters_ = at_first;
+}
+
+void Run::NoteRound() {
+  start_.reset();
+  stopping_.Forget();
+}
+
+std::vector<Score> Run::Scores(const Schedule& schedule) {
+  ScoredSets& scored = trainer_.scored();
+  std::vector<Score> scores;
+  if (schedule.score_training) scored.Evaluate("train", scored.training(), schedule.own, scores);
+  for (const auto& [name, data] : validation_) scored.Evaluate(name, data, schedule.own, scores);
+  return scores;
+}
+
+void Run::KeepIfBest() {
+  const Model& model = trainer_.model();
+  if (stopping_.best_rounds() == model.rounds())
+    at_best_ = {model.tree_weights, model.objective_state};
+}
+
+Model Run::Result() const {
+  Model model = trainer_.model();
+  if (stopping_.Cuts() && stopping_.best_rounds() < model.rounds()) {
+    model.round_offsets.resize(stopping_.best_rounds() + 1);
+    model.trees.resize(model.round_offsets.back());
+    model.tree_weights = at_best_.tree_weights;
+    model.objective_state = at_best_.objective_state;
+  }
+  RequireSameModel(trainer_.team(), model);
+  return model;
+}
+
+Identity Run::IdentityOf(const Schedule& schedule) {
+  if (!of_data_) {
+    Identity identity{{{"the updater of process_type=update", trainer_.revisers()}}, {}};
+    trainer_.Identify("the training data", trainer_.scored().training(), identity);
+    for (const auto& [name, data] : validation_) {
+      trainer_.Identify(fmt::format("the set \"{}\"", name), data, identity);
+    }
+    of_data_ = std::move(identity);
+  }
+  Identity identity = *of_data_;
+  std::ranges::move(SettingsOf(schedule), std::back_inserter(identity.settings));
+  if (schedule.early_stop > 0 && !validation_.empty()) {
+    identity.settings.emplace_back("the last set", validation_.back().first);
+  }
+  std::erase_if(identity.settings, [](const auto& item) { return item.second.empty(); });
+  return identity;
+}
+
+Model Run::Checkpoint(const Schedule& schedule) {
+  KeepIfBest();
+  Model checkpoint = trainer_.WithUnrevised();
+  checkpoint.checkpoint = ToText({.course = {first_, trainer_.model().rounds(), schedule.rounds},
+                                  .parameters = first_parameters_,
+                                  .identity = IdentityOf(schedule),
+                                  .best = stopping_.best(),
+                                  .best_rounds = stopping_.best_rounds(),
+                                  .at_best = at_best_});
+  return checkpoint;
+}
+
+}  // namespace graft

@@ -1,0 +1,50 @@
+# The packages: `cpack` in a build makes a tarball and a Debian package of each of these.
+#
+#   graft         the command, the libraries, the SDK and the CPU's plugins
+#   graft-cuda    the plugins for NVIDIA's cards; likewise graft-hip and graft-mpi
+install(FILES ../LICENSE ../NOTICE ../README.md DESTINATION share/doc/graft)
+install(DIRECTORY ../docs DESTINATION share/doc/graft)
+install(FILES completion.sh DESTINATION share/bash-completion/completions RENAME graft)
+
+# The libraries that a Linux system need not have. A tarball and a wheel carry them.
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED CONFIG)
+if(NOT SKBUILD)
+  set(only_if_asked EXCLUDE_FROM_ALL)
+endif()
+foreach(library TBB::tbb fmt::fmt hwy::hwy)
+  get_target_property(type ${library} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    install(PROGRAMS $<TARGET_FILE:${library}> DESTINATION lib COMPONENT bundled ${only_if_asked}
+      RENAME $<TARGET_SONAME_FILE_NAME:${library}>)
+  endif()
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/each_generator.cmake)
+set(CPACK_PACKAGE_NAME graft)
+set(CPACK_PACKAGE_CONTACT "The Graft authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "gradient-boosted trees on any device")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME graft-${PROJECT_VERSION})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set(platform ${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_ARCHIVE_BASE_FILE_NAME graft-${platform})
+set(CPACK_DEBIAN_BASE_PACKAGE_NAME graft)
+set(CPACK_DEBIAN_BASE_DESCRIPTION "The command, the libraries, the SDK and the CPU's plugins.")
+foreach(part cuda hip mpi)
+  string(TOUPPER ${part} PART)
+  set(CPACK_ARCHIVE_${PART}_FILE_NAME graft-${part}-${platform})
+  set(CPACK_DEBIAN_${PART}_PACKAGE_DEPENDS "graft (= ${PROJECT_VERSION})")
+  set(CPACK_DEBIAN_${PART}_DESCRIPTION "The plugins for ${PART}.")
+endforeach()
+set(CPACK_COMPONENT_CORE_GROUP base)
+set(CPACK_COMPONENT_BUNDLED_GROUP base)
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
+include(CPack)

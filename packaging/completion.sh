@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Completes `graft` in bash. The words come from its help, so a plugin's parameters are among them.
+_graft() {
+  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} pattern
+  local -a asked=("${COMP_WORDS[1]}")
+  COMPREPLY=()
+  if ((COMP_CWORD == 1)); then
+    asked=() pattern='s/^  \([a-z-]*\)  .*/\1/p'
+  elif [[ $word == -* ]]; then
+    pattern='s/^  \(-h \[ \)\?\(--[a-z-]*\).*/\2/p'
+  elif [[ $COMP_CWORD -gt 2 && -n $word && $before != -* && $before != = ]]; then
+    pattern='s/^  \([a-z0-9_]*\)\( (or .*)\)\?: .*/\1=/p'
+  else
+    return # to the names of files
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$("$1" "${asked[@]}" --help 2>/dev/null | sed -n "$pattern")" -- "$word")
+  if [[ ${COMPREPLY[0]:-} == *= ]]; then compopt -o nospace 2>/dev/null; fi
+}
+complete -o default -F _graft graft

@@ -1,0 +1,90 @@
+"""A run that is stopped and resumed ends with the bytes of one that is not."""
+
+import graftboost as gb
+import pytest
+from graftboost.callback import Checkpoints, LearningRateScheduler, TrainingCallback
+
+PARAMS = {"max_depth": 3, "subsample": 0.7, "rate_drop": 0.2, "eta": 0.5}
+
+
+class CrashError(Exception):
+    pass
+
+
+class CrashAfter(TrainingCallback):
+    def __init__(self, epoch):
+        self.epoch = epoch
+
+    def after_iteration(self, model, epoch, evals_log):
+        if epoch == self.epoch:
+            raise CrashError
+
+
+@pytest.mark.parametrize("more", ["nothing", "early stopping", "a start", "an objective"])
+def test_the_same_call_resumes_to_the_same_bytes(numbers, tmp_path, more):
+    data = gb.DMatrix(*numbers)
+    options = {
+        "nothing": {},
+        "early stopping": {"early_stopping_rounds": 5},
+        "a start": {"xgb_model": gb.train({}, data, 3)},
+        "an objective": {"obj": lambda margins, _: (margins - numbers[1], 0 * margins + 1)},
+    }[more]
+
+    def train(*callbacks):
+        rates = LearningRateScheduler(lambda epoch: 0.4 / (1 + epoch))
+        return gb.train(PARAMS, data, 12, callbacks=[rates, *callbacks], **options).save_raw()
+
+    saving = Checkpoints(tmp_path / "run.ubj", 5, resume=True)
+    with pytest.raises(CrashError):
+        train(saving, CrashAfter(7))
+    assert gb.Booster(model_file=saving.path).num_boosted_rounds() in (5, 10)
+    assert train(saving, CrashAfter(1)) == train()
+
+
+def test_an_estimator_resumes(table, tmp_path):
+    frame, y = table
+
+    def fit(*callbacks):
+        model = gb.GraftClassifier(n_estimators=9, callbacks=callbacks)
+        return model.fit(frame, frame.wood.where(y > 3, "none")).get_booster().save_raw()
+
+    saving = Checkpoints(tmp_path / "run.json", 4, resume=True)
+    with pytest.raises(CrashError):
+        fit(saving, CrashAfter(6))
+    assert fit(saving, CrashAfter(1)) == fit()
+
+
+def test_other_data_or_parameters_are_refused(numbers, tmp_path):
+    x, y = numbers
+    saving = [Checkpoints(tmp_path / "run.json", 2, resume=True)]
+    gb.train(PARAMS, gb.DMatrix(x, y), 3, callbacks=saving)
+    with pytest.raises(gb.GraftError, match="the labels of the training data have changed"):
+        gb.train(PARAMS, gb.DMatrix(x, y + 1), 3, callbacks=saving)
+    with pytest.raises(gb.GraftError, match="max_depth was 3 and is now 4"):
+        gb.train(PARAMS | {"max_depth": 4}, gb.DMatrix(x, y), 3, callbacks=saving)
+
+
+def test_a_path_that_cannot_be_written_is_found_before_the_first_round(numbers, tmp_path):
+    callbacks = [Checkpoints(tmp_path / "absent" / "run.json"), CrashAfter(0)]
+    with pytest.raises(FileNotFoundError, match="cannot save a checkpoint"):
+        gb.train({}, gb.DMatrix(*numbers), callbacks=callbacks)
+    with pytest.raises(ValueError, match="no checkpoints"):
+        gb.cv({}, gb.DMatrix(*numbers), callbacks=callbacks)
+
+
+def test_a_signal_ends_the_round_and_saves_and_then_takes_its_course(script):
+    source = """
+    import graftboost as gb, os, signal
+    class Signal(gb.callback.TrainingCallback):
+        def after_iteration(self, model, epoch, evals_log):
+            if epoch == number:
+                os.kill(os.getpid(), number)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+        try:
+            callbacks = [Signal(), gb.callback.Checkpoints("run.json")]
+            gb.train({}, gb.DMatrix([[1], [2]], [1, 2]), 99, callbacks=callbacks)
+        except KeyboardInterrupt:
+            print(gb.Booster(model_file="run.json").num_boosted_rounds() - number)
+    """
+    assert script(source) == "1\n1\n"
