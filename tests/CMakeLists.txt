@@ -7,11 +7,16 @@ function(graft_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE graft_test_support ${arg_LIBRARIES})
+  if(GRAFT_SANITIZE)
+    target_precompile_headers(${name}_tests REUSE_FROM graft_test_support)
+  endif()
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES ${arg_PROPERTIES})
 endfunction()
 
 # Light optimisation keeps the build quick. The code under test is optimised in full.
-add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+if(NOT GRAFT_SANITIZE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+endif()
 
 # The tests' plugins stay in their own folders, where only those tests find them.
 unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)

@@ -28,22 +28,19 @@ while (($# > 0)); do
   shift
 done
 
-cd "$root"
 if [[ $preset == [at]san ]]; then
-  build "$preset" libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin:mpirun iproute2:ip
-  say "Testing"
-  # GCC 12's sanitizers cannot find their memory among the random addresses of newer kernels.
-  exec setarch --addr-no-randomize ctest --preset "$preset" --parallel "$(nproc)" "${ctest_options[@]}"
+  install_missing clang-19 libclang-rt-19-dev llvm-19
+else
+  # HIP for AMD's cards, unless ROCm is installed already, and a second compiler for the plugins.
+  [[ -d ${ROCM_PATH:-/opt/rocm} ]] || install_if_offered hipcc libamdhip64-dev librocprim-dev
+  install_if_offered clang-19 libc++-19-dev libc++abi-19-dev
+  python_environment "$root/tests/requirements.txt"
+  # XGBoost 3.4 asks for Python 3.12, but runs on Debian 12's 3.11.
+  "$root/build/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps \
+    --ignore-requires-python xgboost-cpu==3.4.1
 fi
-
-# HIP for AMD's cards, unless ROCm is installed already, and a second compiler for the plugins.
-[[ -d ${ROCM_PATH:-/opt/rocm} ]] || install_if_offered hipcc libamdhip64-dev librocprim-dev
-install_if_offered clang-19 libc++-19-dev libc++abi-19-dev
-python_environment "$root/tests/requirements.txt"
-# XGBoost 3.4 asks for Python 3.12, but runs on Debian 12's 3.11.
-"$root/build/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps \
-  --ignore-requires-python xgboost-cpu==3.4.1
 build "$preset" libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin:mpirun iproute2:ip \
   dpkg-dev file:file
 say "Testing"
+cd "$root"
 ctest --preset "$preset" --parallel "$(nproc)" "${ctest_options[@]}"

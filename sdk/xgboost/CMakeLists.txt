@@ -6,7 +6,10 @@ target_include_directories(graft_xgboost PUBLIC include)
 target_compile_definitions(graft_xgboost PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(graft_xgboost PRIVATE graft_learner graft_json)
 target_link_options(graft_xgboost PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:--no-undefined)
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+if(NOT GRAFT_SANITIZE)
+  target_link_options(graft_xgboost PRIVATE LINKER:--no-undefined)
+endif()
 
 # The second path lets a copy of the built file find libgraft. The installed file has only the first.
 set(relative $ORIGIN/../..)

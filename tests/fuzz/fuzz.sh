@@ -11,7 +11,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../../tools/setup.sh"
 seconds=${1:?give the seconds for each target}
 shift
 (($# > 0)) || set -- csv libsvm binary json ubjson interface
-build fuzz clang-19 libclang-rt-19-dev libgtest-dev libgmock-dev
+build fuzz clang-19 libclang-rt-19-dev llvm-19 libgtest-dev libgmock-dev
 cd "$root/build/fuzz"
 
 fuzz() {

@@ -2,8 +2,9 @@
 # Installs a build, moves the prefix, and builds against it from copies of the sources, as a
 # stranger would. It works in BUILD/tests/installed/stranger, where installed_test.cc looks.
 #
-#   build.sh BUILD               the examples, the host and a new plugin
-#   build.sh BUILD --built-ins   each folder of plugins/, which takes minutes
+#   build.sh BUILD                   the examples, the host and a new plugin
+#   build.sh BUILD --built-ins       each folder of plugins/, which takes minutes
+#   build.sh BUILD --cpu-built-ins   the same, without the GPUs' compilers
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$(cd "$1" && pwd)
@@ -20,7 +21,12 @@ make_project() {
   cmake --build "$2" --parallel "$(nproc)"
 }
 
-if [[ ${2:-} == --built-ins ]]; then
+if [[ ${2:-} == --*built-ins ]]; then
+  options=()
+  if [[ $2 == --cpu-built-ins ]]; then
+    options=(-DGRAFT_CUDA=OFF -DGRAFT_HIP=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-Og)
+    rm -f prefix/lib/graft/plugins/*.{cuda,hip}.so
+  fi
   cp -r "$root/plugins" plugins
   mkdir own
   for folder in plugins/*/; do
@@ -28,7 +34,7 @@ if [[ ${2:-} == --built-ins ]]; then
     # Those with no build file are source only, and a GPU's needs its compiler.
     [[ -f $folder/CMakeLists.txt ]] || continue
     [[ $name != @(cuda|hip) || -f prefix/lib/graft/plugins/backend.$name.so ]] || continue
-    make_project "$folder" "built/$name"
+    make_project "$folder" "built/$name" "${options[@]}"
     cp "built/$name"/*.so own
   done
   diff <(ls own) <(ls prefix/lib/graft/plugins)

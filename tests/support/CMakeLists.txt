@@ -3,3 +3,8 @@ add_library(graft_test_support STATIC ${sources})
 target_include_directories(graft_test_support PUBLIC ..)
 target_link_libraries(graft_test_support PUBLIC Graft::graft GTest::gmock GTest::gtest_main)
 target_compile_definitions(graft_test_support PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(GRAFT_SANITIZE)
+  target_precompile_headers(graft_test_support PRIVATE <gmock/gmock.h> <graft/booster.h>)
+  # All that share those must have the same flags.
+  target_link_libraries(graft_test_support PUBLIC Graft::sdk)
+endif()

@@ -4,7 +4,7 @@ namespace graft::test {
 
 // A sanitizer has its own allocator, and reserves terabytes of addresses. So a test that measures
 // or caps memory skips under one.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef GRAFT_SANITIZED
 inline constexpr bool kSanitized = true;
 #else
 inline constexpr bool kSanitized = false;

@@ -26,4 +26,7 @@ set_target_properties(graft_command PROPERTIES
 target_include_directories(graft_command PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(graft_command PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(graft_command PRIVATE Graft::graft Boost::program_options fmt::fmt)
+if(GRAFT_SANITIZE)
+  target_precompile_headers(graft_command PRIVATE <fmt/format.h> <graft/booster.h>)
+endif()
 install(TARGETS graft_command EXPORT Graft DESTINATION bin)

@@ -24,7 +24,7 @@ namespace {
 // Whether this process was forked from one whose pool had started. The pool's threads are then
 // gone, and any lock that one held stays held, so the child never touches it.
 // The thread sanitizer cannot see oneTBB's synchronisation, so it does without the pool too.
-#ifdef __SANITIZE_THREAD__
+#ifdef GRAFT_NO_POOL
 std::atomic<bool> pool_is_lost = true;
 #else
 std::atomic<bool> pool_is_lost = false;
