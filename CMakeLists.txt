@@ -20,8 +20,10 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${GRAFT_
 
 if(GRAFT_SANITIZE)
   # It is slow to compile. So only the plugins, which do the work, are optimised.
-  add_compile_options(-fsanitize=${GRAFT_SANITIZE} -fno-sanitize-recover=all -O0 -g1)
-  add_link_options(-fsanitize=${GRAFT_SANITIZE} -fsanitize-link-c++-runtime)
+  add_compile_options(-fsanitize=${GRAFT_SANITIZE} -fno-sanitize-recover=all -O0 -g1
+    -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/sanitizer_ignores.txt
+    -Wno-deprecated-declarations)  # GCC's standard library uses what it deprecates.
+  add_link_options(-fsanitize=${GRAFT_SANITIZE})
   add_compile_definitions(GRAFT_SANITIZED)
   if(GRAFT_SANITIZE STREQUAL thread)
     add_compile_definitions(GRAFT_NO_POOL)

@@ -14,6 +14,8 @@ _graft() {
     return # to the names of files
   fi
   mapfile -t COMPREPLY < <(compgen -W "$("$1" "${asked[@]}" --help 2>/dev/null | sed -n "$pattern")" -- "$word")
-  if [[ ${COMPREPLY[0]:-} == *= ]]; then compopt -o nospace 2>/dev/null; fi
+  [[ ${COMPREPLY[0]:-} == *= ]] || return 0
+  compopt -o nospace 2>/dev/null
+  mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$word")
 }
 complete -o default -F _graft graft

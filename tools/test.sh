@@ -40,7 +40,7 @@ else
     --ignore-requires-python xgboost-cpu==3.4.1
 fi
 build "$preset" libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin:mpirun iproute2:ip \
-  dpkg-dev file:file
+  dpkg-dev file:file locales-all
 say "Testing"
 cd "$root"
 ctest --preset "$preset" --parallel "$(nproc)" "${ctest_options[@]}"

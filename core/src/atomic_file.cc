@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 struct AtomicFile::State {
   void Open(const fs::path& path);
-  void Commit() const;
+  void Commit();
 
   std::string failure;
   fs::path target;
@@ -40,15 +40,18 @@ void AtomicFile::State::Open(const fs::path& path) {
   target = fs::exists(old) ? fs::canonical(path) : path;  // a link stays a link
   const fs::path folder = target.parent_path() / ".";
   temporary = folder / fmt::format(".graft-{}-{:x}.tmp", getpid(), std::random_device()());
-  // A file with no name goes even if the process is killed. Not every file system has them.
-  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  // A file with no name goes even if the process is killed. Not every file system has them, and
+  // giving one a name takes /proc.
+  const int descriptor = access("/proc/self/fd", X_OK) == 0
+                             ? open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                             : -1;
   nameless = descriptor >= 0;
   file.reset(nameless ? fdopen(descriptor, "w") : std::fopen(temporary.c_str(), "wxe"));
   CheckCall(file != nullptr);
   if (fs::exists(old)) fchmod(fileno(file.get()), static_cast<mode_t>(old.permissions()));
 }
 
-void AtomicFile::State::Commit() const {
+void AtomicFile::State::Commit() {
   CheckCall(std::fflush(file.get()) == 0);
   if (temporary.empty()) return;
   const int descriptor = fileno(file.get());
@@ -57,7 +60,11 @@ void AtomicFile::State::Commit() const {
     const std::string self = fmt::format("/proc/self/fd/{}", descriptor);
     CheckCall(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) == 0);
   }
-  CheckCall(std::rename(temporary.c_str(), target.c_str()) == 0);
+  if (std::rename(temporary.c_str(), target.c_str()) == 0) return;
+  // No probe can foresee this, as for a file that is mounted on its own. So the work is kept.
+  const std::string cause = std::generic_category().message(errno);
+  Fail("{} (it is saved as {} instead)", cause,
+       std::exchange(temporary, {}).lexically_normal().string());
 }
 
 AtomicFile::AtomicFile(const fs::path& path, std::string failure)

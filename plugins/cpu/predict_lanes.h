@@ -1,6 +1,7 @@
 // The lanes of tree/explain/explain.h, as those of a thread's vector registers.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -30,7 +31,8 @@ struct RowLanes {
   template <class Job>
   static void Run(Context context, int64_t batches, int64_t parts, int64_t stack_size,
                   const Job& job) {
-    const Buffer<float> stacks(context, context.threads() * stack_size * kRows);
+    const int64_t workers = std::min<int64_t>(context.threads(), batches * parts);
+    const Buffer<float> stacks(context, workers * stack_size * kRows);
     context.ParallelFor(batches * parts, [&](int64_t index, int worker) {
       RunOne(job, index % batches, index / batches, stacks.data() + worker * stack_size * kRows);
     });

@@ -44,8 +44,12 @@ void MemoryPool::Release(void* pointer) noexcept {
     return;
   }
   if (kept_bytes_ + bytes > kMostKeptBytes) Trim();
-  kept_.emplace(bytes, pointer);
-  kept_bytes_ += bytes;
+  try {
+    kept_.emplace(bytes, pointer);
+    kept_bytes_ += bytes;
+  } catch (const std::bad_alloc&) {
+    (void)GRAFT_VENDOR(Free)(pointer);
+  }
 }
 
 void MemoryPool::Trim() noexcept {

@@ -1,7 +1,4 @@
-#include <algorithm>
-#include <span>
 #include <utility>
-#include <vector>
 
 #include "gpu/predict_lanes.h"
 #include "gpu/predictor.h"
@@ -12,41 +9,22 @@
 namespace graft::gpu {
 namespace {
 
-// Calls visit(array, pointer) for each array of the forest, and the view's pointer to it.
-template <class Visit>
-void ForEachArray(const tree::FlatForest& forest, tree::ForestView& view, const Visit& visit) {
-  visit(forest.nodes, view.nodes);
-  visit(forest.large_splits, view.large_splits);
-  visit(forest.categories, view.categories);
-  visit(forest.roots, view.roots);
-  visit(forest.first_trees, view.first_trees);
-  visit(forest.columns, view.columns);
-  visit(forest.start_margins, view.start_margins);
-  visit(forest.leaf_vectors, view.leaf_vectors);
-  visit(forest.model_trees, view.model_trees);
-  visit(forest.model_nodes, view.model_nodes);
-}
-
-// Takes all the arrays to the device in one copy.
-tree::ForestView Upload(Context context, const tree::FlatForest& forest,
-                        Buffer<std::byte>& memory) {
-  const auto room = [](const auto& array) {
-    constexpr int64_t kAlignment = alignof(std::max_align_t);
-    return CeilDiv(std::span(array).size_bytes(), kAlignment) * kAlignment;
-  };
+tree::ForestView Upload(const tree::FlatForest& forest, Parcel& parcel) {
+  parcel.Begin(forest.nodes, forest.large_splits, forest.categories, forest.roots,
+               forest.first_trees, forest.columns, forest.start_margins, forest.leaf_vectors,
+               forest.model_trees, forest.model_nodes);
   tree::ForestView view = forest.View();
-  int64_t size = 0;
-  ForEachArray(forest, view, [&](const auto& array, auto&) { size += room(array); });
-  memory.Resize(size);
-
-  std::vector<std::byte> bytes(size);
-  int64_t offset = 0;
-  ForEachArray(forest, view, [&]<class T>(const std::vector<T>& array, const T*& pointer) {
-    std::ranges::copy(std::as_bytes(std::span(array)), bytes.begin() + offset);
-    pointer = reinterpret_cast<const T*>(memory.data() + offset);
-    offset += room(array);
-  });
-  context.Copy(memory.data(), bytes.data(), size);
+  view.nodes = parcel.Add(forest.nodes);
+  view.large_splits = parcel.Add(forest.large_splits);
+  view.categories = parcel.Add(forest.categories);
+  view.roots = parcel.Add(forest.roots);
+  view.first_trees = parcel.Add(forest.first_trees);
+  view.columns = parcel.Add(forest.columns);
+  view.start_margins = parcel.Add(forest.start_margins);
+  view.leaf_vectors = parcel.Add(forest.leaf_vectors);
+  view.model_trees = parcel.Add(forest.model_trees);
+  view.model_nodes = parcel.Add(forest.model_nodes);
+  parcel.Send();
   return view;
 }
 
@@ -99,7 +77,7 @@ void GpuPredictor::Load(const Forest& forest) {
   tree::FlatForest flat(forest);
   forest_ = {};  // If the upload fails, no margins match this, and so nothing reads freed memory.
   shap_.Reset();
-  view_ = Upload(context_, flat, memory_);
+  view_ = Upload(flat, memory_);
   tiling_ = PlanTiling(flat);
   forest_ = std::move(flat);
 }

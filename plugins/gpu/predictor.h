@@ -1,10 +1,8 @@
 // A GPU's Predictor.
 #pragma once
 
-#include <cstddef>
-
+#include "gpu/parcel.h"
 #include "gpu/predict_tiles.h"
-#include "graft/buffer.h"
 #include "graft/context.h"
 #include "graft/predictor.h"
 #include "tree/explain/layout.h"
@@ -27,7 +25,7 @@ class GpuPredictor : public Predictor {
   Context context_;
   tree::FlatForest forest_;
   Tiling tiling_;
-  Buffer<std::byte> memory_;
+  Parcel memory_;
   tree::ForestView view_ = {};  // of `memory_`
   tree::Lazy<tree::ShapLayout> shap_;
 };

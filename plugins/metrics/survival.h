@@ -19,9 +19,12 @@ class CoxLoss final : public Metric {
     const float* labels = View<const float>(rows.labels).data();
     const float* margins = View<const float>(rows.margins).data();
     const OrderView latest = sets.order();
-    const auto risks = sets.Add([=] GRAFT_HD(int64_t row) { return Exp<double>(margins[row]); });
+    const auto risks = sets.Add(
+        [=] GRAFT_HD(int64_t row) { return Exp<double>(objectives::BoundedMargin(margins[row])); });
     const double sum = Sum(context_, RowCount(rows), [=] GRAFT_HD(int64_t place) {
-      return labels[latest[place]] > 0 ? Log(risks[place]) - margins[latest[place]] : 0;
+      return labels[latest[place]] > 0
+                 ? Log(risks[place]) - objectives::BoundedMargin(margins[latest[place]])
+                 : 0;
     });
     const double events = Sum(context_, RowCount(rows),
                               [=] GRAFT_HD(int64_t row) { return labels[row] > 0 ? 1.0 : 0.0; });

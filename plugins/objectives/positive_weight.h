@@ -1,4 +1,4 @@
-// The parameter that squared error and the logistic loss share.
+// The parameter that squared error, gamma and the logistic loss share.
 #pragma once
 
 #include "graft/declarations.h"

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "graft/abi/sink.h"
 #include "graft/context.h"
+#include "graft/detail/sink.h"
 #include "graft/dmatrix.h"
 #include "paged/binary_file.h"
 #include "paged/binary_info.h"
@@ -46,7 +46,7 @@ class BinaryMatrix : public DMatrix {
   MatrixInfo info_;
   std::vector<Run> pages_;
 
-  std::mutex mutex_;  // Threads read a matrix of one page with no turns.
+  std::mutex mutex_;  // Several threads may read a matrix of one page at once.
   BinaryFile::Window values_;
   BinaryFile::Window offsets_;
   BinaryFile::Window indices_;

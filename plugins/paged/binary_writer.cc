@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "graft/abi/sink.h"
+#include "graft/detail/sink.h"
 #include "paged/binary_format.h"
 #include "paged/checksum.h"
 #include "paged/fail.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "graft/abi/batches.h"
+#include "graft/detail/batch_source.h"
 #include "graft/dmatrix.h"
 #include "graft/status.h"
 #include "paged/fail.h"

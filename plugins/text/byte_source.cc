@@ -15,6 +15,7 @@
 
 #include "growing_array.h"
 #include "paged/spill_file.h"
+#include "paged/transfer.h"
 
 namespace graft::text {
 namespace {
@@ -40,12 +41,9 @@ class File : public ByteSource {
   int64_t size() const override { return opened_.st_size; }
 
   void Read(int64_t offset, int64_t bytes, char* to) const override {
-    for (int64_t done = 0; done < bytes;) {
-      const ssize_t moved = pread(descriptor_, to + done, bytes - done, offset + done);
-      Require(moved >= 0, name_);
-      if (moved == 0) FailAsChanged(name_);
-      done += moved;
-    }
+    if (paged::Transfer(pread, descriptor_, to, bytes, offset)) return;
+    Require(errno == 0, name_);
+    FailAsChanged(name_);
   }
 
   void RequireUnchanged() const override {

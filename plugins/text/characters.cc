@@ -29,7 +29,18 @@ std::string Quote(std::string_view text) {
 
 std::string AsTyped(std::string_view text) {
   const bool plain = text.find_first_of(" \t\n\"'\\<>[](){}$&|;*?#~!`") == std::string_view::npos;
-  return plain ? std::string(text) : fmt::format("{:?}", text);
+  if (plain) return std::string(text);
+  // A control character is shown by its escape, which a shell takes only within $'...'.
+  const bool controls = std::ranges::any_of(text, [](unsigned char c) { return c < ' '; });
+  std::string typed = controls ? "$'" : "'";
+  for (const unsigned char c : text) {
+    if (controls && (c < ' ' || c == '\\' || c == '\'')) {
+      typed += fmt::format("\\x{:02x}", c);
+    } else {
+      typed += c == '\'' ? R"('\'')" : std::string(1, static_cast<char>(c));
+    }
+  }
+  return typed + '\'';
 }
 
 }  // namespace graft::text

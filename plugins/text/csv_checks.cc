@@ -9,10 +9,8 @@
 namespace graft::text {
 namespace {
 
-constexpr int64_t kMostUnaskedWords = 65535;  // training takes no more
-
 int64_t MostWords(const Field& field) {
-  return field.role == Role::kFeature ? kMostUnaskedWords : kMaxCodes;
+  return field.role == Role::kFeature ? kMaxCategories : kMaxCodes;
 }
 
 std::string WayOutOfWord(const Notation& notation, const Field& field, std::string_view word) {

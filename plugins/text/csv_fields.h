@@ -44,9 +44,7 @@ struct Field {
 std::vector<Field> ChooseFields(Context context, const TextFile& file, const CsvLayout& layout,
                                 const MatrixRequest& request);
 
-// The rest go by the layout's sample.
-Notation ChooseNotation(const CsvLayout& layout, const std::vector<Field>& fields,
-                        const CsvOptions& options);
+// By the layout's sample.
 void GuessStrings(const CsvLayout& layout, const Notation& notation, std::vector<Field>& fields);
 
 }  // namespace graft::text

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "csv_checks.h"
+#include "csv_decimal.h"
 #include "csv_shares.h"
 #include "csv_uses.h"
 #include "graft/ranks.h"

@@ -1,17 +1,12 @@
 #include "csv_rows.h"
 
 #include <cmath>
-#include <limits>
 #include <optional>
 
 #include "csv_checks.h"
+#include "graft/page_view.h"
 
 namespace graft::text {
-namespace {
-
-constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
-
-}  // namespace
 
 CsvParser::CsvParser(const CsvLayout& layout, const Notation& notation,
                      const std::vector<Field>& fields, bool others_ignored)

@@ -41,7 +41,7 @@ class CellReader {
   Context context_;
   const Bins& bins_;
   std::vector<Slot> slots_;
-  std::unique_ptr<Conveyor> conveyor_;  // It goes first, since it may be reading a slot.
+  std::unique_ptr<Conveyor> conveyor_;  // It may be reading a slot, so it is destroyed first.
   int64_t latest_ = 0;
 };
 

@@ -15,7 +15,7 @@ constexpr std::string_view kSpaces = " \t\r\n";
 
 template <class Number>
 std::optional<Number> AsNumber(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
+  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   Number number{};
   const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
   return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;

@@ -32,12 +32,13 @@ bool ColumnSampler::SamplesByNode() const {
 FeatureSet ColumnSampler::OfNode(uint64_t path, std::span<const int32_t> above) {
   FeatureSet set;
   if (SamplesByNode()) {
-    while (levels_.size() <= above.size()) {
+    const bool by_level = options_.colsample_bylevel < 1;
+    while (by_level && levels_.size() <= above.size()) {
       const uint64_t key = Derive(Derive(key_, Purpose::kLevelColumns), levels_.size());
-      levels_.push_back(Thin(tree_, options_.colsample_bylevel, key));
+      levels_.emplace_back(Thin(tree_, options_.colsample_bylevel, key)).shrink_to_fit();
     }
     const uint64_t key = Derive(Derive(key_, Purpose::kNodeColumns), path);
-    set = AsSet(Thin(levels_[above.size()], options_.colsample_bynode, key));
+    set = AsSet(Thin(by_level ? levels_[above.size()] : tree_, options_.colsample_bynode, key));
   }
   if (constraints_.interactions.empty() || above.empty()) return set;
   FeatureSet companions = constraints_.Companions(above);

@@ -49,11 +49,6 @@ Parameters ForScoring(Parameters given, Registry& registry) {
 
 }  // namespace
 
-std::string ValueOf(const Parameters& parameters, std::string_view name) {
-  const auto found = std::ranges::find(parameters, name, &Parameters::value_type::first);
-  return found == parameters.end() ? "" : found->second;
-}
-
 Parameters WithConventions(Parameters given, bool own_derivatives) {
   if (ValueOf(given, "objective").empty() && CountOf(given, "num_class") > 1) {
     given.emplace_back("objective", "multi:softmax");
@@ -101,7 +96,6 @@ Attributes Learner::attributes() const {
 
 void Learner::SetAttribute(const std::string& name, const std::optional<std::string>& value) {
   const std::scoped_lock lock(mutex_);
-  if (model_) model_->attributes.erase(name);
   if (value) {
     attributes_[name] = *value;
   } else {
@@ -135,10 +129,7 @@ Model Learner::Snapshot() const {
 }
 
 Model Learner::WithAttributes(Model model) const {
-  // Those that the core wrote in this run are not among the learner's yet.
-  std::erase_if(model.attributes,
-                [](const auto& item) { return !item.first.starts_with("graft."); });
-  model.attributes.insert(attributes_.begin(), attributes_.end());
+  model.attributes = attributes_;
   return model;
 }
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "graft/booster.h"
+#include "graft/detail/lists.h"
 
 namespace graft {
 
@@ -115,9 +116,6 @@ class Learner {
   };
   std::optional<Serving> serving_;  // the last that was asked for
 };
-
-// Empty if none has just that name.
-std::string ValueOf(const Parameters& parameters, std::string_view name);
 
 // XGBoost's conventions for a new model: `num_class` alone asks for multi:softmax, and the caller's
 // own derivatives start from a base score of 0.5, since the objective's fit would not be theirs.

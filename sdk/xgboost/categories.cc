@@ -48,8 +48,9 @@ class Categories final : public Handle {
     static_assert(std::endian::native == std::endian::little);
     std::vector<int64_t> integers;
     for (const std::string& name : names) {
-      const std::optional<int64_t> integer = ParseNumber<int64_t>(name);
-      if (!integer) Fail("the category {:?} is not a signed 64-bit integer", name);
+      std::optional<int64_t> integer = ParseNumber<int64_t>(name);
+      if (!integer) integer = ParseNumber<uint64_t>(name);
+      if (!integer) Fail("the category {:?} is not a 64-bit integer", name);
       integers.push_back(*integer);
     }
     Array array = Owned(std::move(integers));

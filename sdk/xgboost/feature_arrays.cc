@@ -33,7 +33,11 @@ Strings ReadStrings(const json::Node& names, std::string_view kind) {
 
 Strings Spelled(const Array& integers) {
   Strings strings;
-  for (const int64_t integer : IntegersOf(integers)) strings.push_back(std::to_string(integer));
+  for (const int64_t bits : IntegersOf(integers)) {
+    strings.push_back(integers.element == Element::kUint64
+                          ? std::to_string(static_cast<uint64_t>(bits))
+                          : std::to_string(bits));
+  }
   return strings;
 }
 

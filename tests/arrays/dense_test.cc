@@ -282,6 +282,18 @@ TEST_P(VaultArrays, NeverReachTheHost) {
   };
   EXPECT_GT(bytes_for(2), 0);
   EXPECT_EQ(bytes_for(50), bytes_for(2));
+
+  const auto in_place = [&](int64_t width) {
+    Array floats = Put(Counting<float>(kRows * width));
+    floats.rows = kRows;
+    floats.columns = width;
+    floats.row_stride = 4 * width;
+    floats.column_stride = 4;
+    const int64_t before = copied;
+    Train(With(FromDense(floats, {}, host_), {{"label", Array::Of(labels.data(), kRows)}}), "");
+    return copied - before;
+  };
+  EXPECT_EQ(in_place(50), in_place(2));
 }
 
 }  // namespace

@@ -110,6 +110,20 @@ TEST_P(DataFields, TakeRankingWeightsByGroupOrByRow) {
   EXPECT_THAT([&] { weighted({4, 7, 7}); }, FailsWith("3 values for 2 groups"));
 }
 
+TEST_P(DataFields, IgnoreAnEmptyGroup) {
+  const auto grouped = [&](const std::vector<int>& sizes, const std::vector<int>& weights) {
+    const Dataset data =
+        With(FromDense(Put<int>({1, 2, 3, 4, 5})), {{"label", Put<int>({0, 1, 2, 0, 1})}});
+    return With(data, {{"group", Put(sizes)}, {"weight", Put(weights)}});
+  };
+  const Dataset with_empty = grouped({2, 0, 3}, {4, 9, 7});
+  const Dataset without = grouped({2, 3}, {4, 7});
+  const Model model = Train(with_empty, kFit);
+  EXPECT_TRUE(SameFile(model, Train(without, kFit)));
+  EXPECT_EQ(Scorer(model, On("")).Evaluate(with_empty)[0].value,
+            Scorer(model, On("")).Evaluate(without)[0].value);
+}
+
 TEST_P(DataFields, LeaveOpenTheBoundThatIsNotGiven) {
   const Dataset lower = With(Blank(2), {{"label_lower_bound", Put<int>({1, 2})}});
   EXPECT_THAT(NumbersOf(lower, "label_upper_bound"), Are({INFINITY, INFINITY}));

@@ -45,7 +45,8 @@ Floats ArrayTest::Cells(const Dataset& data) {
     // From the lowest address to the highest.
     const int64_t down = (given.rows() - 1) * given.row_stride();
     const int64_t across = (given.columns() - 1) * given.column_stride();
-    const int64_t lowest = std::min<int64_t>(down, 0) + std::min<int64_t>(across, 0);
+    const int64_t lowest =
+        given.empty() ? 0 : std::min<int64_t>(down, 0) + std::min<int64_t>(across, 0);
     Floats values = Download<float>(given.data() + lowest,
                                     given.empty() ? 0 : std::abs(down) + std::abs(across) + 1);
     auto offsets = Download<int64_t>(page.offsets.data, page.offsets.shape[0]);

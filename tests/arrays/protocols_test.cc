@@ -37,9 +37,10 @@ TEST_P(ArrayInterface, GivesColumnsWithMasks) {
   const Array bits = Put<uint8_t>({0b101});
   const std::string column = R"("typestr": "<f8", "shape": [3])";
   const std::string mask = Interface(bits.data, R"("typestr": "<t1", "shape": [3])");
-  const std::string list = fmt::format("[{}, {}]", Interface(numbers.data, column),
-                                       Interface(numbers.data, column + R"(, "mask": )" + mask));
-  EXPECT_THAT(Cells(FromColumns(Array::FromInterfaces(list, device()))), Are({1, 1, 2, NAN, 3, 3}));
+  const std::array columns{
+      Array::FromInterface(Interface(numbers.data, column), device()),
+      Array::FromInterface(Interface(numbers.data, column + R"(, "mask": )" + mask), device())};
+  EXPECT_THAT(Cells(FromColumns(columns)), Are({1, 1, 2, NAN, 3, 3}));
 }
 
 TEST(CudaArrayInterface, NamesTheStreamToWaitFor) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "graft/booster.h"
+#include "graft/detail/matrix_bridge.h"
 #include "graft/runtime.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -36,6 +37,18 @@ TEST(Abi, KeepsAPluginOfVersionOneWorking) {
   EXPECT_THAT(log, ElementsAre("hello from version 1"));
 }
 
+TEST(Abi, WritesNoMoreOfAStructThanAnOlderPluginHas) {
+  const float cell = 1;
+  const Dataset data = Dataset::Dense({&cell, 1, 1});
+  bridge::ExportedMatrix exported(*data.matrix());
+  GraftMatrixInfo info{};
+  info.size = offsetof(GraftMatrixInfo, streamed);
+  info.streamed = 77;
+  Check(exported.Handle().table->describe(&exported, &info));
+  EXPECT_EQ(info.rows, 1);
+  EXPECT_EQ(info.streamed, 77);
+}
+
 // A copy of a built-in objective's descriptor, to damage.
 class Descriptor : public testing::Test {
  protected:
@@ -56,6 +69,7 @@ class Descriptor : public testing::Test {
 };
 
 TEST_F(Descriptor, IsRefusedWithTheFieldThatIsWrong) {
+  EXPECT_THAT(Adding([&] { table_.restore = nullptr; }), FailsWith("restore"));
   EXPECT_THAT(Adding([&] { component_.name = nullptr; }), FailsWith("no name"));
   EXPECT_THAT(Adding([&] { component_.name = "a,b"; }), FailsWith("comma"));
   EXPECT_THAT(Adding([&] { component_.size = 0; }), FailsWith("no name"));

@@ -32,7 +32,7 @@ void Insist(bool holds, const char* what) {
   if (!holds) throw std::logic_error(what);
 }
 
-Dataset Read(std::string_view bytes, const char* format, MatrixRequest request = {}) {
+Dataset Read(std::string_view bytes, const char* format, FileRequest request = {}) {
   static const int file = memfd_create("input", 0);
   Insist(
       ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes),
@@ -41,7 +41,7 @@ Dataset Read(std::string_view bytes, const char* format, MatrixRequest request =
   return Dataset::Read(request, format, {}, Quiet());
 }
 
-MatrixRequest Labelled() { return {.uses = {{"y", Role::kLabel}}}; }
+FileRequest Labelled() { return {.uses = {{"y", Role::kLabel}}}; }
 
 std::string Cells(const Dataset& data) {
   std::string cells;
@@ -54,7 +54,7 @@ std::string Cells(const Dataset& data) {
 }
 
 // Whatever is read whole is read alike in pages.
-void ReadBothWays(std::string_view bytes, const char* format, MatrixRequest request = {}) {
+void ReadBothWays(std::string_view bytes, const char* format, FileRequest request = {}) {
   const std::string whole = Cells(Read(bytes, format, request));
   request.paging.page_bytes = 64;
   Insist(Cells(Read(bytes, format, request)) == whole, "pages hold other cells");
@@ -63,11 +63,10 @@ void ReadBothWays(std::string_view bytes, const char* format, MatrixRequest requ
 // The first byte chooses the columns' roles.
 void RunCsv(std::string_view bytes) {
   if (bytes.empty()) return;
-  const std::array<MatrixRequest, 4> requests{
-      MatrixRequest{}, Labelled(),
-      MatrixRequest{.uses = {{"-1", Role::kLabel}, {"1", Role::kWeight}}},
-      MatrixRequest{.uses = {{"a", Role::kNumber}, {"wood", Role::kCategory}, {"y", Role::kQuery}},
-                    .other_role = Role::kIgnored}};
+  const std::array<FileRequest, 4> requests{
+      FileRequest{}, Labelled(), FileRequest{.uses = {{"-1", Role::kLabel}, {"1", Role::kWeight}}},
+      FileRequest{.uses = {{"a", Role::kNumber}, {"wood", Role::kCategory}, {"y", Role::kQuery}},
+                  .other_role = Role::kIgnored}};
   ReadBothWays(bytes.substr(1), "csv", requests[bytes[0] & 3]);
 }
 
@@ -151,17 +150,14 @@ std::vector<std::string> ModelSeeds(std::string (*save)(const Model&)) {
 // The addresses are the caller's word, so nothing is read from them.
 void RunInterface(std::string_view bytes) {
   const char* kind = bytes.size() % 2 == 0 ? "cpu" : "cuda";
-  const std::vector<Array> arrays = bytes.starts_with('[')
-                                        ? Array::FromInterfaces(bytes, kind)
-                                        : std::vector{Array::FromInterface(bytes, kind)};
-  for (const Array& array : arrays)
-    Insist(array.rows >= 0 && array.columns >= 0, "a negative size");
+  const Array array = Array::FromInterface(bytes, kind);
+  Insist(array.rows >= 0 && array.columns >= 0, "a negative size");
 }
 
 std::vector<std::string> InterfaceSeeds() {
   return {R"({"data":[4096,true],"shape":[3,2],"strides":[-8,4],"typestr":">f4","version":3})",
-          R"([{"data":[64,false],"shape":[9],"strides":null,"typestr":"<i8","stream":1,)"
-          R"("mask":{"data":[128,true],"shape":[9],"typestr":"|t1"}}])"};
+          R"({"data":[64,false],"shape":[9],"strides":null,"typestr":"<i8","stream":1,)"
+          R"("mask":{"data":[128,true],"shape":[9],"typestr":"|t1"}})"};
 }
 
 }  // namespace

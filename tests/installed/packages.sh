@@ -30,7 +30,7 @@ fi
 # The other packages hold the other plugins, and nothing else.
 for package in packages/graft-[a-z]*.deb; do
   [[ -f $package ]] || continue
-  if dpkg-deb --contents "$package" | grep -Ev '/$|/lib/graft/plugins/'; then fail "in $package"; fi
+  if dpkg-deb --contents "$package" | grep -Ev '/$|/lib/graft/plugins/|copyright$'; then fail "in $package"; fi
   dpkg-deb --extract "$package" debian
 done
 diff <(ls "$build/lib/graft/plugins") <(ls debian/usr/lib/graft/plugins)

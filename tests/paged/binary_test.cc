@@ -12,6 +12,7 @@
 #include "support/errors.h"
 #include "support/file_size_limit.h"
 #include "support/files.h"
+#include "support/sanitizers.h"
 
 namespace graft::test {
 namespace {
@@ -98,6 +99,7 @@ int64_t ResidentBytes() {
 }
 
 TEST_F(Binary, IsWrittenAndReadWithinItsShareOfAMemoryLimit) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's own memory is resident too";
   constexpr int64_t kLimit = 64 << 20;
   const Floats block(1 << 18, 1);
   const Dataset data = Scripted([&](int, int batch) {

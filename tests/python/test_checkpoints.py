@@ -60,6 +60,9 @@ def test_other_data_or_parameters_are_refused(numbers, tmp_path):
     gb.train(PARAMS, gb.DMatrix(x, y), 3, callbacks=saving)
     with pytest.raises(gb.GraftError, match="the labels of the training data have changed"):
         gb.train(PARAMS, gb.DMatrix(x, y + 1), 3, callbacks=saving)
+    start = gb.train(PARAMS, gb.DMatrix(x, y), 3)
+    with pytest.raises(gb.GraftError, match="began with 0 rounds"):
+        gb.train(PARAMS, gb.DMatrix(x, y), 3, xgb_model=start, callbacks=saving)
     with pytest.raises(gb.GraftError, match="max_depth was 3 and is now 4"):
         gb.train(PARAMS | {"max_depth": 4}, gb.DMatrix(x, y), 3, callbacks=saving)
 

@@ -48,6 +48,17 @@ TEST(RanksFail, AtColumnsThatDiffer) {
               Each(HasSubstr("the ranks' columns differ: there are 17 here, but 18 on another")));
 }
 
+TEST(RanksFail, ByColumnsAtNamesThatDoNotAddUp) {
+  const std::vector<float> cells{1, 2, 3, 4};
+  const auto errors = ErrorsOnRanks(3, Split::kColumns, [&](const Host& host, int rank) {
+    host.team.Together([&] {
+      const std::vector<Column> names(rank == 1 ? 3 : 2);
+      AllColumns(Dataset::Dense({cells.data(), 2, 2}, {}, names), host);
+    });
+  });
+  EXPECT_THAT(errors, Each(HasSubstr("3 columns are described, but the data has 2")));
+}
+
 TEST(RanksFail, AtWeightsThatOnlySomeHave) {
   EXPECT_THAT(Errors(Split::kRows,
                      [](int rank, Table& table, std::string&) {

@@ -13,13 +13,13 @@ using testing::HasSubstr;
 
 class SharedFile : public testing::Test {
  protected:
-  MatrixRequest Write(const std::string& name, const std::string& text,
-                      std::vector<ColumnUse> uses = {{"y", Role::kLabel}}) const {
+  FileRequest Write(const std::string& name, const std::string& text,
+                    std::vector<ColumnUse> uses = {{"y", Role::kLabel}}) const {
     return {.path = folder_.Write(name, text), .uses = std::move(uses)};
   }
 
   // Returns how many rows each of 5 ranks had.
-  static std::vector<int64_t> ExpectSameModel(const MatrixRequest& request,
+  static std::vector<int64_t> ExpectSameModel(const FileRequest& request,
                                               Split split = Split::kRows) {
     const Parameters parameters = Parse("min_child_weight=0");
     const Host quiet{.log = [](LogLevel, std::string_view) {}};
@@ -38,7 +38,7 @@ class SharedFile : public testing::Test {
     return rows;
   }
 
-  static std::vector<std::string> Errors(const MatrixRequest& request) {
+  static std::vector<std::string> Errors(const FileRequest& request) {
     return ErrorsOnRanks(3, Split::kRows,
                          [&](const Host& host, int) { Dataset::Read(request, {}, {}, host); });
   }
@@ -105,7 +105,7 @@ TEST_F(SharedFile, KeepsQueriesWhole) {
 }
 
 TEST_F(SharedFile, MayBeReadInPagesOrInTheBinaryFormAndByColumns) {
-  for (MatrixRequest request : {Write("a.csv", Wide()), Write("a.svm", Libsvm(), {})}) {
+  for (FileRequest request : {Write("a.csv", Wide()), Write("a.svm", Libsvm(), {})}) {
     Save(Dataset::Read(request), folder_.path() / "a.graft");
     for (const Split split : {Split::kRows, Split::kColumns}) {
       ExpectSameModel({.path = folder_.path() / "a.graft"}, split);
@@ -134,7 +134,7 @@ TEST_F(SharedFile, IsRefusedIfAQuerysRowsAreScattered) {
 }
 
 TEST_F(SharedFile, IsRefusedIfTheRanksCopiesOrWaysOfReadingDiffer) {
-  const MatrixRequest copies[] = {Write("a.csv", "x,y\n1,2\n"), Write("b.csv", "x,y\n1,2\n3,4\n")};
+  const FileRequest copies[] = {Write("a.csv", "x,y\n1,2\n"), Write("b.csv", "x,y\n1,2\n3,4\n")};
   EXPECT_THAT(
       ErrorsOnRanks(2, Split::kRows,
                     [&](const Host& host, int rank) { Dataset::Read(copies[rank], {}, {}, host); }),
@@ -148,7 +148,7 @@ TEST_F(SharedFile, IsRefusedIfTheRanksCopiesOrWaysOfReadingDiffer) {
 
 TEST_F(SharedFile, MayBeNarrowerThanTheModelThatPredictsItByColumns) {
   const Model model = Booster(Dataset::Read(Write("a.svm", Libsvm(), {})), {}).Train({.rounds = 2});
-  const MatrixRequest narrow = Write("b.svm", "0 qid:1 2:1 4:3\n0 qid:1 1:1\n", {});
+  const FileRequest narrow = Write("b.svm", "0 qid:1 2:1 4:3\n0 qid:1 1:1\n", {});
   OnRanks(2, Split::kColumns, [&](const Host& host, int) {
     EXPECT_EQ(Scorer(model, {}, host).Predict(Dataset::Read(narrow, {}, {}, host)),
               Scorer(model).Predict(Dataset::Read(narrow)));
@@ -164,7 +164,7 @@ TEST_F(SharedFile, OfEachRanksOwnGivesTheModelOfTheFilesJoined) {
     all += part;
   }
   const Parameters parameters = Parse("min_child_weight=0");
-  MatrixRequest request = Write("all.csv", all);
+  FileRequest request = Write("all.csv", all);
   const Model expected = Booster(Dataset::Read(request), parameters).Train({.rounds = 2});
   request.path = folder_.path() / "part{rank}.csv";
   OnRanks(4, Split::kRows, [&](const Host& host, int) {

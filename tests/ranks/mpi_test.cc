@@ -1,5 +1,6 @@
 // The command, under mpirun.
 #include <algorithm>
+#include <cstdlib>
 
 #include "support/command.h"
 #include "support/devices.h"
@@ -12,6 +13,8 @@ using std::to_string;
 class Mpi : public CommandTest {
  protected:
   void SetUp() override {
+    setenv("LSAN_OPTIONS", "detect_leaks=0",
+           1);  // Open MPI leaks, in modules that it has unloaded.
     ASSERT_EQ(Shell("command -v mpirun").status, 0) << "install openmpi-bin and libopenmpi-dev";
     std::string text = "id,a,b,wood,c,y\n";
     for (int row = 0; row < 3000; ++row) {

@@ -1,5 +1,6 @@
 // The command under --memory-limit and --cache.
 #include "support/command.h"
+#include "support/sanitizers.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -11,12 +12,6 @@
 
 namespace graft::test {
 namespace {
-
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool kSanitized = true;
-#else
-constexpr bool kSanitized = false;
-#endif
 
 class Limit : public CommandTest {
  protected:

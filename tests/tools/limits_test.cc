@@ -29,7 +29,8 @@ TEST_F(UnderACap, OrdinaryWorkRunsOnManyThreads) {
             to_string(row % 7) + "\n";
   }
   Write("data.csv", text);
-  Output("train data.csv --label y --model many.json --rounds 5 --threads 64");
+  Output("train data.csv --label y --model many.json --rounds 5 --threads " +
+         std::string(kSanitized ? "64" : "4096"));
   Output("train data.csv --label y --model one.json --rounds 5 --threads 1");
   EXPECT_TRUE(Read("many.json") == Read("one.json"));
   EXPECT_EQ(Lines(Output("predict data.csv --model one.json --threads 64")).size(), 200'001);
@@ -81,10 +82,10 @@ TEST_F(UnderACap, TooManyClassesOrTooGreatADepthIsRefused) {
   ExpectError("train data.csv --label y --model m.json max_depth=10001", {"max_depth", "10000"});
 }
 
-TEST_F(UnderACap, RunningOutOfMemoryIsAnError) {
+TEST_F(UnderACap, RunningOutOfMemoryIsAnErrorThatSuggestsPages) {
   if (kSanitized) GTEST_SKIP() << "the cap is not set under a sanitizer";
   Write("data.libsvm", "1 2:1\n0 60000000:1\n");
-  ExpectError("train data.libsvm --model m.json", {"out of host memory"});
+  ExpectError("train data.libsvm --model m.json", {"out of host memory", "--memory-limit"});
   launcher_ = "prlimit --as=200000000 ";
   std::string list = "[";
   for (int item = 0; item < 15'000'000; ++item) list += "0,";

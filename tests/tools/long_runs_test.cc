@@ -102,6 +102,43 @@ TEST_F(LongRun, ResumesWithAnOffsetHeldOutRowsValidationPagesOrAModelToContinue)
   }
 }
 
+TEST_F(LongRun, ResumesARankersPositionBiases) {
+  const std::string ranking =
+      "train data.csv --label y --qid a subsample=0.8 lambdarank_unbiased=true";
+  Signalled("TERM", ranking + endless_ + " --model m.json", 5);
+  ExpectResumes(ranking, "m.json.partial");
+}
+
+TEST_F(LongRun, DoesNotTakeAnEarlierRunsModelForItsOwn) {
+  Output(train_ + " --rounds 4 --model m.json");
+  ExpectError(train_ + " --rounds 4 --model m.json --continue m.json --resume m.json",
+              {"no checkpoint"});
+  Signalled("TERM", train_ + endless_ + " --model other.json");
+  ExpectError(train_ + " --model x.json --continue m.json --resume other.json.partial",
+              {"began with 0 rounds", "has 4"});
+  Write("data.csv", Rows(610));
+  ExpectError(train_ + " --rounds 4 --model m.json --resume m.json",
+              {"a finished model", "does not grow its first round"});
+}
+
+TEST_F(LongRun, FindsOutFirstIfItCouldNotSaveOnAnInterruption) {
+  Shell("mkdir m.json.partial");
+  ExpectError(train_ + endless_ + " --model m.json", {"m.json.partial", "Is a directory"});
+}
+
+TEST_F(LongRun, SavesWithNoProcAndKeepsAModelThatCannotTakeItsPlace) {
+  if (kSanitized || Shell("unshare -rm true").status != 0)
+    GTEST_SKIP() << "mounts cannot be made here";
+  const std::string words = Command() + train_ + " --rounds 2 --model m.json";
+  // With no /proc, the loader cannot find libraries from where the program lies.
+  Write("bare.sh", "mount -t tmpfs none /proc && LD_LIBRARY_PATH=" +
+                       ForShell(installation_ / "lib") + " " + words);
+  EXPECT_EQ(Shell("unshare -rm sh bare.sh").status, 0);
+  Write("mounted.sh", "mount --bind m.json m.json && " + words);
+  ExpectHolds(Shell("unshare -rm sh mounted.sh").err, {"busy", "it is saved as ", "/.graft-"});
+  EXPECT_EQ(Shell("cmp m.json .graft-*").status, 0);
+}
+
 TEST_F(LongRun, RefusesToResumeWithOtherDataOrParameters) {
   Signalled("TERM", train_ + endless_ + " --model m.json");
   const std::string resume = train_ + " --model m.json --resume m.json.partial";

@@ -17,6 +17,13 @@ TEST_F(UsersText, ThatASpreadsheetWouldRunIsMarkedUnlessAskedForVerbatim) {
   EXPECT_THAT(Output("inspect m.json --importance"), testing::HasSubstr("\n'=x,"));
 }
 
+TEST_F(UsersText, IsNoNumberJustBecauseItParsesAsOne) {
+  Fit("x,y\n1,2\n");
+  Write("ids.csv", "id,x\n-nan(A1),1\n+-1,1\n+.5e3,1\n");
+  EXPECT_EQ(Output("predict ids.csv --model model.json --keep id"),
+            "id,prediction\n'-nan(A1),2\n'+-1,2\n+.5e3,2\n");
+}
+
 TEST_F(UsersText, GivesTheTerminalNoOrders) {
   Fit("\"a\x1b[2J\nb\",y\n1,2\n3,4\n");
   EXPECT_THAT(Output("inspect model.json"), testing::HasSubstr(R"("a\x1b[2J\nb")"));

@@ -89,12 +89,17 @@ TEST_P(Resuming, TakesUpParametersThatTheRunHasRetuned) {
   EXPECT_TRUE(SameFile(Resume(checkpoint, "", schedule), whole));
 }
 
-TEST_P(Resuming, MayGoPastAFinishedModelsEndWithAWarning) {
+TEST_P(Resuming, MayGoPastAFinishedModelsEndIfTheDataGrowsItsFirstRound) {
   table_ = Queries(400);
   const std::string settings = "subsample=0.7 lambdarank_unbiased=true";
   EXPECT_TRUE(SameFile(Resume(Begin(settings, Rounds(5), -1), settings, Rounds(12)),
                        Begin(settings, Rounds(12), -1)));
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("a finished model")));
+
+  const Model finished = Begin(settings, Rounds(5), -1);
+  table_ = Queries(420);
+  EXPECT_THAT([&] { Resume(finished, settings, Rounds(5)); },
+              FailsWith("does not grow its first round"));
 }
 
 TEST_P(Resuming, NamesTheParameterOrScheduleThatDiffers) {

@@ -107,7 +107,7 @@ class OddHost {
       std::string do_grouping() const override { return "\1"; }
     };
     std::locale::global(std::locale(locale_, new Comma));
-    std::setlocale(LC_NUMERIC, "de_DE.UTF-8");  // where that is installed
+    EXPECT_NE(std::setlocale(LC_NUMERIC, "de_DE.UTF-8"), nullptr) << "install locales-all";
     std::fegetenv(&environment_);
     std::fesetround(FE_UPWARD);
 #if defined(__SSE__)
@@ -117,6 +117,7 @@ class OddHost {
   ~OddHost() {
     std::fesetenv(&environment_);
     std::locale::global(locale_);
+    std::setlocale(LC_NUMERIC, "C");
   }
 
  private:

@@ -12,7 +12,7 @@ bool IsFormula(std::string_view text) {
   if (text.size() < 2 || text.find_first_of("=+-@") != 0) return false;
   double number = 0;
   const bool is_number = std::from_chars(text.begin() + 1, text.end(), number).ptr == text.end();
-  return !is_number || text.find_first_of("+-") != 0;
+  return !is_number || text.find_first_of("+-") != 0 || text.find_first_of(".0123456789") != 1;
 }
 
 }  // namespace

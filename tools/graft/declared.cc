@@ -55,12 +55,4 @@ Parameters TakeReaderParameters(Parameters& given, std::span<const Component* co
   return taken;
 }
 
-std::string ValueOf(const Parameters& parameters, std::string_view name) {
-  std::string last;
-  for (const auto& [given, value] : parameters) {
-    if (given == name) last = value;
-  }
-  return last;
-}
-
 }  // namespace graft::command

@@ -29,7 +29,4 @@ bool IsReader(const Component& component);
 Parameters TakeReaderParameters(Parameters& given, std::span<const Component* const> readers,
                                 Registry& registry);
 
-// The last value under this name, or an empty one.
-std::string ValueOf(const Parameters& parameters, std::string_view name);
-
 }  // namespace graft::command

@@ -156,6 +156,12 @@ std::string CountingRowsFromOne(std::string message) {
                      std::stoll(parts[1]) + 1, parts.str(2), parts.suffix().str());
 }
 
+std::string WithPagingHint(std::string message) {
+  const auto says = [&](const char* text) { return message.find(text) != std::string::npos; };
+  if (says("out of host memory") && !says(kPagingHint)) message += kPagingHint;
+  return message;
+}
+
 }  // namespace
 }  // namespace graft::command
 
@@ -169,9 +175,10 @@ int main(int argc, char** argv) {
     graft::command::Dispatch({argv + 1, argv + argc}, team);
     succeeded = true;
   } catch (const std::bad_alloc&) {
-    Say("graft: out of host memory", graft::kPagingHint);
+    Say("graft: ", graft::command::WithPagingHint("out of host memory"));
   } catch (const std::exception& error) {
-    Say("graft: ", graft::command::CountingRowsFromOne(error.what()));
+    Say("graft: ",
+        graft::command::WithPagingHint(graft::command::CountingRowsFromOne(error.what())));
   }
   graft::command::LeaveRanks(team, succeeded);
   if (!succeeded) graft::command::ActOnSignal();

@@ -20,7 +20,7 @@
 namespace graft::command {
 namespace {
 
-void AddUse(MatrixRequest& request, ColumnUse use, const char* option) {
+void AddUse(FileRequest& request, ColumnUse use, const char* option) {
   if (use.name.empty()) return;
   if (const auto earlier = std::ranges::find(request.uses, use.name, &ColumnUse::name);
       earlier != request.uses.end()) {
@@ -59,9 +59,9 @@ void ExpectOnlySome(std::vector<ColumnUse>& uses, int rank) {
   uses.insert(uses.end(), plain.begin(), plain.end());
 }
 
-MatrixRequest RequestFor(const Arguments& arguments, const std::string& path,
-                         std::span<const Column> features) {
-  MatrixRequest request{.path = path, .paging = arguments.paging};
+FileRequest RequestFor(const Arguments& arguments, const std::string& path,
+                       std::span<const Column> features) {
+  FileRequest request{.path = path, .paging = arguments.paging};
   if (AreNamed(features)) {
     request.other_role = Role::kIgnored;
     for (const Column& column : features) {
@@ -84,7 +84,7 @@ void RequireNames(bool needed, const Dataset& data, const char* option) {
 }
 
 // A file's URI wins over the `parameters`, and they over the command line's.
-Dataset Read(const Arguments& arguments, const MatrixRequest& request, Parameters parameters,
+Dataset Read(const Arguments& arguments, const FileRequest& request, Parameters parameters,
              const Host& host) {
   parameters = WithDefaults(std::move(parameters), arguments.reader_parameters, *host.registry);
   const Uri uri = ParseUri(request.path);
@@ -93,7 +93,7 @@ Dataset Read(const Arguments& arguments, const MatrixRequest& request, Parameter
   return Dataset::Read(request, arguments.format, parameters, host);
 }
 
-Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
+Dataset ReadWithOffset(const Arguments& arguments, FileRequest request, const Targets& targets) {
   AddUse(request, {targets.offset, Role::kBaseMargin}, "--offset");
   if (HoldsSomeColumns(arguments, request.path))
     ExpectOnlySome(request.uses, arguments.host.team.rank());
@@ -110,7 +110,7 @@ Dataset ReadWithOffset(const Arguments& arguments, MatrixRequest request, const 
   return data;
 }
 
-Dataset ReadWithTargets(const Arguments& arguments, MatrixRequest request, const Targets& targets) {
+Dataset ReadWithTargets(const Arguments& arguments, FileRequest request, const Targets& targets) {
   for (const std::string& label : targets.labels) {
     AddUse(request, {label, targets.named_classes ? Role::kClass : Role::kLabel}, "--label");
   }
@@ -149,10 +149,10 @@ void RequireOnSomeRank(const Arguments& arguments, const char* option, const std
   const Team& team = arguments.host.team;
   Host alone = Silent(arguments.host);
   alone.team = {};
-  const MatrixRequest probe{.path = team.OwnPath(arguments.subject),
-                            .uses = {{name, Role::kIgnored}},
-                            .other_role = Role::kIgnored,
-                            .paging = arguments.paging};
+  const FileRequest probe{.path = team.OwnPath(arguments.subject),
+                          .uses = {{name, Role::kIgnored}},
+                          .other_role = Role::kIgnored,
+                          .paging = arguments.paging};
   const bool is_here = Guard([&] { Read(arguments, probe, {}, alone); }).code == GRAFT_OK;
   if (std::ranges::count(team.Gather(is_here ? "here" : ""), "here") > 0) return;
   throw Error(fmt::format("{} {}: no rank has that column", option, name));
@@ -161,7 +161,7 @@ void RequireOnSomeRank(const Arguments& arguments, const char* option, const std
 }  // namespace
 
 DataFile ReadAllColumns(const Arguments& arguments) {
-  MatrixRequest request = RequestFor(arguments, arguments.subject, {});
+  FileRequest request = RequestFor(arguments, arguments.subject, {});
   Targets targets = arguments.targets;
   for (const std::string& name : arguments.categorical) {
     if (std::ranges::count(targets.labels, name) > 0) {
@@ -188,7 +188,7 @@ DataFile ReadTraining(const Arguments& arguments) {
 
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,
                      const Targets& targets) {
-  MatrixRequest request = RequestFor(arguments, arguments.subject, features);
+  FileRequest request = RequestFor(arguments, arguments.subject, features);
   if (AreNamed(features)) {
     // These tell a file with no header where the features are not.
     std::vector<std::string> others = targets.labels;
@@ -230,7 +230,7 @@ Dataset ReadAsText(const Arguments& arguments, std::span<const std::string> name
     throw Error(
         fmt::format("{}: --keep reads the data twice, so it must be a file, not a pipe", path));
   }
-  MatrixRequest request{
+  FileRequest request{
       .path = arguments.subject, .other_role = Role::kIgnored, .paging = arguments.paging};
   for (const std::string& name : names) request.uses.push_back({name, Role::kCategory});
   Dataset data = Read(arguments, request, {{"missing", "none"}}, Silent(arguments.host));

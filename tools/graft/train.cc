@@ -11,6 +11,7 @@
 #include "commands.h"
 #include "console.h"
 #include "destination.h"
+#include "graft/detail/resuming.h"
 #include "interruption.h"
 #include "models.h"
 #include "progress.h"
@@ -100,20 +101,13 @@ void RequireCategorical(const Model& start, const Arguments& arguments) {
   }
 }
 
-// The rounds that the run's model had when it began. A checkpoint knows, which is as well: it may
-// have replaced the model that was continued.
-int64_t FirstRound(const Arguments& arguments, const Model& start) {
-  if (arguments.resume.empty()) return start.rounds();
-  if (!start.checkpoint.empty() || arguments.start.empty()) return CourseOf(start).first;
-  return LoadModel(arguments.start).rounds();
-}
-
 int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start) {
   if (!arguments.resume.empty() && start && !arguments.rounds) return CourseOf(*start).last;
   if (start && ValueOf(arguments.parameters, "process_type") == "update") {
     return std::min(arguments.rounds.value_or(start->rounds()), start->rounds());
   }
-  const int64_t first = start ? FirstRound(arguments, *start) : 0;
+  int64_t first = 0;
+  if (start) first = arguments.resume.empty() ? start->rounds() : CourseOf(*start).first;
   return first + std::min(arguments.rounds.value_or(Schedule().rounds), INT64_MAX - first);
 }
 
@@ -134,11 +128,15 @@ void Train(const Arguments& arguments) {
   const bool saves = arguments.host.team.rank() == 0;
   if (saves) CheckDestination("--model", arguments.model, arguments);
   const std::string checkpoint_path = CheckpointPath(arguments);
+  if (saves && !AtomicFile::IsSpecial(arguments.model)) {
+    AtomicFile::Probe(checkpoint_path, checkpoint_path + ": cannot save a checkpoint");
+  }
   const bool resumes = !arguments.resume.empty();
   std::optional<Model> start;
   if (resumes || !arguments.start.empty()) {
     start = LoadModel(resumes ? arguments.resume : arguments.start);
     RequireCategorical(*start, arguments);
+    if (resumes && !arguments.start.empty()) RequireContinues(*start, LoadModel(arguments.start));
   }
   Sets sets = ReadSets(arguments, start);
 

@@ -85,8 +85,6 @@ struct GRAFT_API Array {
 
   // From the JSON of an __array_interface__, or for any other kind, a __cuda_array_interface__.
   static Array FromInterface(std::string_view json, std::string_view kind = "cpu");
-  // From a JSON list of those.
-  static std::vector<Array> FromInterfaces(std::string_view json, std::string_view kind = "cpu");
 
   // These two take ownership, even if they throw.
   static Array FromDlpack(DLManagedTensor* tensor);

@@ -26,6 +26,8 @@ class GRAFT_API Booster {
   // process_type=update, each round instead revises the next of the model's, while they last.
   Booster(const Dataset& training, const Parameters& parameters, Model start,
           const Host& host = {});
+  Booster(Booster&&) noexcept;
+  Booster& operator=(Booster&&) noexcept;
   ~Booster();
 
   void AddValidation(const std::string& name, const Dataset& data);

@@ -15,6 +15,14 @@
 
 namespace graft {
 
+// A file, and what to make of its columns.
+struct FileRequest {
+  std::string path = {};
+  std::vector<ColumnUse> uses = {};
+  Role other_role = Role::kFeature;  // of the columns that `uses` does not name
+  Paging paging = {};
+};
+
 // A shared handle on a DMatrix and on its binned forms, so that a parameter search bins once.
 class GRAFT_API Dataset {
  public:
@@ -34,7 +42,7 @@ class GRAFT_API Dataset {
   // reader's. The paging holds for training too. The path may be file?format=F&name=value#cache.
   // Each rank of the host's team gets its share of the file, or if the path has {rank} in it, its
   // own file.
-  static Dataset Read(const MatrixRequest& request, std::string_view format = {},
+  static Dataset Read(const FileRequest& request, std::string_view format = {},
                       const Parameters& parameters = {}, const Host& host = {});
 
   // Some of the rows, which must rise and take whole groups. In training, a part takes the columns,

@@ -69,6 +69,7 @@ class Declarations {
   static void Store(const GraftValue& value, std::string& field) { field = value.text; }
   static void Store(const GraftValue& value, bool& field) { field = value.integer != 0; }
   static void Store(const GraftValue& value, std::vector<double>& field) {
+    field.clear();
     std::istringstream text(value.text);
     text.imbue(std::locale::classic());
     for (double number = 0; text >> number; text.ignore()) field.push_back(number);

@@ -26,9 +26,11 @@ struct Model {
   std::vector<float> tree_weights;
   std::vector<int64_t> round_offsets = {0};  // where each round starts in `trees`, and the end
   Parameters parameters;  // those of training, but for the device, threads and backend
-  std::map<std::string, std::string> attributes;  // the host's own notes
+  std::map<std::string, std::string>
+      attributes;  // the host's own notes; Graft's tools use "graft.*"
   // The columns whose categories a file gave as integers, each with the file's number for the type.
   std::map<int32_t, int32_t> integer_categories;
+  std::vector<float> intercepts;  // with an offset: those that the first trees hold, one an output
   std::vector<double> objective_state;  // as Objective::Save gave it after the last round
   std::string checkpoint;               // of an unfinished run: what else Booster::Resume needs
 

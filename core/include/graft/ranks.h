@@ -12,6 +12,8 @@
 
 namespace graft {
 
+// The values below are plain structs, or strings, vectors and tuples of such values.
+
 // Each rank's value, by rank. One that has no rows, and so was not called, gives T{}.
 template <class T>
 std::vector<T> FromEachRank(Context context, T own) {

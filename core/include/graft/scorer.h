@@ -41,6 +41,8 @@ class GRAFT_API Scorer {
  public:
   // Lays the model out, once. The parameters are PredictionParameters() and the metrics'.
   explicit Scorer(const Model& model, const Parameters& parameters = {}, const Host& host = {});
+  Scorer(Scorer&&) noexcept;
+  Scorer& operator=(Scorer&&) noexcept;
   ~Scorer();
 
   // The values a row.

@@ -1,5 +1,5 @@
 // A Dataset's features, read back on the host.
-#include "boosting/evaluation.h"
+#include "data/dataset_state.h"
 #include "data/rewrite.h"
 #include "graft/arrays.h"
 #include "graft/runtime.h"

@@ -6,7 +6,7 @@
 #include "arrays/words.h"
 #include "data/binner.h"
 #include "fail.h"
-#include "graft/abi/sink.h"
+#include "graft/detail/sink.h"
 
 namespace graft {
 

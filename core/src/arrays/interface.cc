@@ -83,13 +83,4 @@ Array Array::FromInterface(std::string_view json, std::string_view kind) {
   return About(kSubject, [&] { return Read(json::Document(json).root(), kind); });
 }
 
-std::vector<Array> Array::FromInterfaces(std::string_view json, std::string_view kind) {
-  return About(kSubject, [&] {
-    const json::Document list(json);
-    std::vector<Array> arrays;
-    for (const json::Node& interface : list.root().Items()) arrays.push_back(Read(interface, kind));
-    return arrays;
-  });
-}
-
 }  // namespace graft

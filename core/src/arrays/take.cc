@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "arrays/described_matrix.h"
+#include "data/dataset_state.h"
 #include "data/rewrite.h"
 #include "data/some_rows.h"
 #include "fail.h"
@@ -30,7 +31,7 @@ Dataset Take(const Dataset& data, std::vector<int64_t> rows, std::string_view de
 
   const auto runtime = std::make_shared<const Runtime>(device, host);
   const auto taken = std::make_shared<DescribedMatrix>(
-      Rewrite(data.matrix(), std::move(plan), runtime->context()));
+      Rewrite(MatrixOf(data, runtime->context()), std::move(plan), runtime->context()));
   taken->lenders.push_back(runtime);
   if (const DescribedMatrix* whole = DescribedMatrix::Of(*data.matrix()))
     taken->types = whole->types;

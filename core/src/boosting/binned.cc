@@ -7,9 +7,11 @@
 #include "data/align.h"
 #include "data/binner.h"
 #include "data/column_major.h"
+#include "data/dataset_state.h"
 #include "data/usable_rows.h"
 #include "fail.h"
 #include "float_environment.h"
+#include "parameters/known.h"
 
 namespace graft {
 namespace {

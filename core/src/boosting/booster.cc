@@ -32,6 +32,8 @@ Booster::Booster(const Dataset& training, const Parameters& parameters, Model st
         return std::make_unique<State>(training, parameters, std::move(start), host);
       })) {}
 
+Booster::Booster(Booster&&) noexcept = default;
+Booster& Booster::operator=(Booster&&) noexcept = default;
 Booster::~Booster() = default;
 
 void Booster::AddValidation(const std::string& name, const Dataset& data) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "graft/detail/lists.h"
 #include "graft/detail/random.h"
 
 namespace graft {
@@ -10,8 +11,8 @@ namespace {
 
 // Shrinkage is the updater's, and one that has none takes whole steps.
 double Eta(const Model& model) {
-  const auto found = std::ranges::find(model.parameters, "eta", &Parameters::value_type::first);
-  return found == model.parameters.end() ? 1 : ParseReal(found->first, found->second);
+  const std::string eta = ValueOf(model.parameters, "eta");
+  return eta.empty() ? 1 : ParseReal("eta", eta);
 }
 
 }  // namespace

@@ -3,11 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "data/align.h"
 #include "data/dataset_state.h"
-#include "data/sliced_matrix.h"
-#include "data/some_rows.h"
-#include "data/staged_matrix.h"
 #include "data/usable_rows.h"
 #include "fail.h"
 #include "graft/detail/memory_shares.h"
@@ -30,30 +26,6 @@ void RequireRoom(const Dataset& data, const Model& model) {
 }
 
 }  // namespace
-
-std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context) {
-  const DatasetAccess::State& state = *DatasetAccess::StateOf(data);
-  if (!state.whole || context.device() == GRAFT_HOST) return state.matrix;
-  return SomeRows(state.whole->matrix, state.rows, context);
-}
-
-std::shared_ptr<DMatrix> AlignedTo(const std::vector<Column>& columns,
-                                   std::shared_ptr<DMatrix> data, const PredictionOptions& options,
-                                   Context context) {
-  const Unseen unseen = options.unseen_category == "error" ? Unseen::kError : Unseen::kMissing;
-  return Align(std::move(data), columns, unseen, context);
-}
-
-Features FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data, const Paging& paging,
-                     const PredictionOptions& options, Context context) {
-  ColumnShare share;
-  if (context.shares_columns()) share = ShareOfModel(model.columns, *data, context);
-  data = AlignedTo(context.shares_columns() ? share.own : model.columns, std::move(data), options,
-                   context);
-  if (paging.on()) data = Sliced(std::move(data), SliceBytes(paging));
-  return {std::make_unique<StagedMatrix>(std::move(data), context, options.absent == "zero"),
-          std::move(share.places)};
-}
 
 void RequireLabelledRows(const MatrixInfo& info, Context context) {
   if (!OfAnyRow(context, info.rows > 0)) Fail("the data has no rows");

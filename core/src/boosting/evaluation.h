@@ -14,17 +14,6 @@
 
 namespace graft {
 
-// The Dataset's matrix, in a form that this context can read: a part has no device of its own.
-std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context);
-
-// The data in a model's columns.
-std::shared_ptr<DMatrix> AlignedTo(const std::vector<Column>& columns,
-                                   std::shared_ptr<DMatrix> data, const PredictionOptions& options,
-                                   Context context);
-// The same, on the device. Under paging, it goes there a slice at a time.
-Features FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data, const Paging& paging,
-                     const PredictionOptions& options, Context context);
-
 // Throws unless some rank has rows, and there are labels or bounds for them.
 void RequireLabelledRows(const MatrixInfo& info, Context context);
 

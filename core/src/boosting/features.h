@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "graft/dmatrix.h"
+#include "graft/model.h"
+#include "parameters/options.h"
 #include "team/column_shares.h"
 
 namespace graft {
@@ -16,5 +18,13 @@ struct Features {
 
   View<const int32_t> places() const { return {held.data(), std::ssize(held)}; }
 };
+
+// The data in a model's columns.
+std::shared_ptr<DMatrix> AlignedTo(const std::vector<Column>& columns,
+                                   std::shared_ptr<DMatrix> data, const PredictionOptions& options,
+                                   Context context);
+// The same, on the device. Under paging, it goes there a slice at a time.
+Features FeaturesFor(const Model& model, std::shared_ptr<DMatrix> data, const Paging& paging,
+                     const PredictionOptions& options, Context context);
 
 }  // namespace graft

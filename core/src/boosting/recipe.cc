@@ -10,6 +10,7 @@
 #include "boosting/classes.h"
 #include "boosting/updaters.h"
 #include "fail.h"
+#include "parameters/known.h"
 #include "parameters/names.h"
 #include "runtime/instance.h"
 #include "team/steps.h"

@@ -86,10 +86,7 @@ Model Run::Resume(const Schedule& schedule) {
   }
   if (!finished) RequireSameIdentity(note.identity, IdentityOf(schedule));
   TakeUpParameters(note.parameters, start.parameters);
-  if (finished && schedule.rounds > note.course.done) {
-    trainer_.context().Warn(
-        "this is a finished model, not a checkpoint, so the data cannot be held against its run's");
-  }
+  if (finished) RequireOfThisRun(schedule.own);
 
   trainer_.SkipRevising(note.course.done);
   first_ = note.course.first;
@@ -97,6 +94,19 @@ Model Run::Resume(const Schedule& schedule) {
   if (note.best) stopping_.Recall(note.best_rounds, *note.best);
   at_best_ = note.at_best;
   return Train(schedule);
+}
+
+// A run may be killed just after it has saved its model. But the file may as well be another's.
+void Run::RequireOfThisRun(const Own& own) const {
+  if (!trainer_.RegrowsFirstRound(own)) {
+    Fail(
+        "cannot resume: this is a finished model, not a checkpoint, and this data does not grow "
+        "its "
+        "first round (start afresh, or continue the model instead)");
+  }
+  trainer_.context().Warn(
+      "this is a finished model, not a checkpoint, so only its first round was held against the "
+      "data");
 }
 
 // The caller may give each parameter as the run began, or leave it as the run has retuned it.
@@ -108,7 +118,7 @@ void Run::TakeUpParameters(const Parameters& at_first, const Parameters& latest)
   Parameters allowed;
   for (const auto& item : now) {
     const auto first = std::ranges::find(at_first, item.first, &Parameters::value_type::first);
-    // An earlier release did not record the parameters that have been added since.
+    // A checkpoint lacks any parameter that is newer than it.
     if (has(latest, item) || (first == at_first.end() && trainer_.IsDefault(item))) {
       allowed.push_back(item);
     } else if (first != at_first.end()) {

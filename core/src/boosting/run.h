@@ -32,6 +32,7 @@ class Run {
   Model Result() const;
   Identity IdentityOf(const Schedule& schedule);
   Model Checkpoint(const Schedule& schedule);
+  void RequireOfThisRun(const Own& own) const;
   void TakeUpParameters(const Parameters& at_first, const Parameters& latest);
 
   Trainer& trainer_;

@@ -8,11 +8,14 @@
 #include "boosting/explanations.h"
 #include "data/column_major.h"
 #include "data/csr.h"
+#include "data/dataset_state.h"
 #include "data/pass.h"
 #include "data/sliced_matrix.h"
 #include "fail.h"
+#include "model/check_model.h"
 #include "model/check_tree.h"
 #include "model/weighted_trees.h"
+#include "parameters/known.h"
 #include "parameters/names.h"
 #include "team/agreement.h"
 #include "team/all_rows.h"
@@ -58,6 +61,7 @@ class Scorer::State {
     if (model.outputs() == 0) Fail("the model has no outputs");
     for (const Tree& tree : model.trees)
       CheckTree(tree, std::ssize(model.columns), model.outputs());
+    CheckTreeWeights(model);
     predictor_->Load({WeightedTrees(model), model.base_scores, model.link});
   }
 
@@ -253,6 +257,8 @@ Scorer::Scorer(const Model& model, const Parameters& parameters, const Host& hos
         return std::make_unique<State>(model, parameters, host);
       })) {}
 
+Scorer::Scorer(Scorer&&) noexcept = default;
+Scorer& Scorer::operator=(Scorer&&) noexcept = default;
 Scorer::~Scorer() = default;
 
 int64_t Scorer::Width(Output output) const { return state_->Width(output); }

@@ -50,7 +50,8 @@ void AppendRound(std::vector<Tree> trees, Model& model) {
 
 Trainer::Trainer(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
                  const Host& host)
-    : registry_(host.registry),
+    : given_(given),
+      host_(host),
       runtime_(Open(data, given, start, host)),
       context_(runtime_.context()),
       options_(ReadOptions<TrainingOptions>(Inherit(given, start, runtime_, *host.registry))),
@@ -106,8 +107,8 @@ void Trainer::Boost(View<const float> gradients, View<const float> hessians) {
 }
 
 bool Trainer::Retune(const Parameters& changes) {
-  RequireSameParameters(team(), changes, *registry_);
-  std::optional<Parameters> parameters = Retuned(recipe_, changes, runtime_, *registry_);
+  RequireSameParameters(team(), changes, *host_.registry);
+  std::optional<Parameters> parameters = Retuned(recipe_, changes, runtime_, *host_.registry);
   if (!parameters) return false;
   updaters_ = MakeUpdaters(*parameters);
   recipe_.parameters = std::move(*parameters);
@@ -128,6 +129,17 @@ bool Trainer::IsDefault(const Parameters::value_type& parameter) const {
   return std::ranges::any_of(recipe_.used, [&](Declared declared) {
     return std::ranges::count(Resolve(declared, {}), parameter) > 0;
   });
+}
+
+bool Trainer::RegrowsFirstRound(const Own& own) const {
+  if (revised_) return false;
+  if (model_.rounds() == 0) return true;
+  Host quiet = host_;
+  quiet.log = [](LogLevel, std::string_view) {};
+  Trainer again(scored_.training(), given_, Slice(model_, 0, 0), quiet);
+  again.Boost(own);
+  const auto as_saved = [](const Model& model) { return ModelFromJson(ToUbjson(model)).trees; };
+  return as_saved(again.model_) == as_saved(Slice(model_, 0, 1));
 }
 
 void Trainer::Identify(const std::string& name, const Dataset& data, Identity& identity) const {
@@ -173,14 +185,14 @@ void Trainer::TakeObjectiveState(const std::optional<Model>& start) {
 }
 
 void Trainer::FindIntercepts() {
-  if (revised_) intercepts_ = NotedIntercepts(*revised_);
+  if (revised_) intercepts_ = revised_->intercepts;
   if (!intercepts_.empty()) return;
   intercepts_ = StartMargins(model_, *predictor_, context_);
   if (options_.base_score.empty()) {
     intercepts_ = FitIntercepts(*recipe_.objective, training_.rows().rows(), Offsets().view(),
                                 intercepts_, Derivatives(), context_);
   }
-  NoteIntercepts(intercepts_, model_);
+  model_.intercepts = intercepts_;
 }
 
 std::vector<int64_t> Trainer::Dropped() const {

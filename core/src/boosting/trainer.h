@@ -36,6 +36,8 @@ class Trainer {
 
   // Whether a parameter has the value that it would have if nobody gave it.
   bool IsDefault(const Parameters::value_type& parameter) const;
+  // Whether the data and the parameters grow the model's first round again, if it has one.
+  bool RegrowsFirstRound(const Own& own) const;
   // Of the training data, or of one that is followed.
   void Identify(const std::string& name, const Dataset& data, Identity& identity) const;
 
@@ -62,7 +64,8 @@ class Trainer {
   BaseMargins Offsets() const { return {data_.rows().info(), model_}; }
   Gradients Derivatives() const;
 
-  std::shared_ptr<Registry> registry_;
+  Parameters given_;
+  Host host_;
   Runtime runtime_;
   Context context_;
   TrainingOptions options_;

@@ -6,7 +6,7 @@
 #include "data/host_matrix.h"
 #include "data/spot_checked.h"
 #include "fail.h"
-#include "graft/abi/batches.h"
+#include "graft/detail/batch_source.h"
 #include "graft/detail/matrix_bridge.h"
 #include "graft/runtime.h"
 

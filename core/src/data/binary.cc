@@ -10,9 +10,9 @@
 #include "data/binary.h"
 #include "data/host_matrix.h"
 #include "fail.h"
-#include "graft/abi/sink.h"
 #include "graft/arrays.h"
 #include "graft/detail/atomic_file.h"
+#include "graft/detail/sink.h"
 #include "graft/runtime.h"
 
 namespace graft {

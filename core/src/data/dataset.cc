@@ -156,4 +156,10 @@ const std::shared_ptr<DMatrix>& Dataset::matrix() const { return state_->matrix;
 
 const std::string& Dataset::name() const { return state_->name; }
 
+std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context) {
+  const DatasetAccess::State& state = *DatasetAccess::StateOf(data);
+  if (!state.whole || context.device() == GRAFT_HOST) return state.matrix;
+  return SomeRows(state.whole->matrix, state.rows, context);
+}
+
 }  // namespace graft

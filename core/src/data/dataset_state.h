@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "graft/context.h"
 #include "graft/dataset.h"
 
 namespace graft {
@@ -37,5 +38,8 @@ struct DatasetAccess {
   using State = Dataset::State;
   static const std::shared_ptr<State>& StateOf(const Dataset& data) { return data.state_; }
 };
+
+// The Dataset's matrix, in a form that this context can read: a part has no device of its own.
+std::shared_ptr<DMatrix> MatrixOf(const Dataset& data, Context context);
 
 }  // namespace graft

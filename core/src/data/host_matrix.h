@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "boosting/evaluation.h"
+#include "data/dataset_state.h"
 #include "data/pass.h"
 #include "data/staged_matrix.h"
 #include "graft/dataset.h"

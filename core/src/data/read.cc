@@ -99,14 +99,16 @@ const Component& ReaderOf(const Uri& uri, std::string_view format, Registry& reg
                            : registry.Find(GRAFT_MATRIX, ByExtension(uri.path, registry), "");
 }
 
-Dataset Dataset::Read(const MatrixRequest& request, std::string_view format,
+Dataset Dataset::Read(const FileRequest& request, std::string_view format,
                       const Parameters& parameters, const Host& host) {
   return Jointly(host.team, [&] {
     const std::string path = host.team.OwnPath(request.path);
     const Uri uri = ParseUri(path);
     const Component& reader = ReaderOf(uri, format, *host.registry);
-    MatrixRequest plain = request;
-    plain.path = uri.path;
+    MatrixRequest plain{.path = uri.path,
+                        .uses = request.uses,
+                        .other_role = request.other_role,
+                        .paging = request.paging};
     if (!uri.cache.empty()) plain.paging.cache = uri.cache;
     Parameters all = parameters;
     About(path, [&] { TakeQuery(uri.query, reader, plain, all); });

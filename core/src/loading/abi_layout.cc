@@ -8,8 +8,8 @@
 
 #include "graft/abi.h"
 #include "graft/abi/arrays.h"
-#include "graft/abi/batches.h"
-#include "graft/abi/sink.h"
+#include "graft/detail/batch_source.h"
+#include "graft/detail/sink.h"
 
 // Each field's offset, and then the struct's size.
 #define OFFSET(step, Struct, field) offsetof(Struct, field)

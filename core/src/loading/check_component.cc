@@ -40,6 +40,8 @@ void CheckTable(const GraftObjectiveTable& table) {
   REQUIRE(table, default_metric);
   REQUIRE(table, start);
   REQUIRE(table, differentiate);
+  if (table.save != nullptr) REQUIRE(table, restore);
+  if (table.restore != nullptr) REQUIRE(table, save);
   RequireWithin("link", table.link, GRAFT_LINK_GAPS);
   RequireWithin("labels", table.labels, GRAFT_LABELS_CLASSES);
   if (SplitList(table.default_metric).empty()) Fail("`default_metric` is empty");

@@ -14,6 +14,7 @@ namespace {
 constexpr const char* kClasses = "graft.classes";        // ["no","yes"]
 constexpr const char* kParameters = "graft.parameters";  // [["eta","0.3"],["seed","0"]]
 constexpr const char* kObjective = "graft.objective";
+constexpr const char* kIntercepts = "graft.intercepts";  // [0.5]
 constexpr const char* kState = "graft.objective_state";  // ["1","0.25"]
 constexpr const char* kCheckpoint = "graft.checkpoint";  // see boosting/checkpoint.h
 
@@ -37,12 +38,13 @@ Parameters ReadParameters(const json::Node& list) {
 
 void WriteAttributes(json::Writer& out, const Model& model) {
   std::map<std::string, std::string> all = model.attributes;
-  for (const char* key : {kClasses, kParameters, kObjective, kState, kCheckpoint}) {
+  for (const char* key : {kClasses, kParameters, kObjective, kIntercepts, kState, kCheckpoint}) {
     if (all.contains(key)) Fail("the attribute \"{}\" is reserved (choose another name)", key);
   }
   if (!model.classes.empty()) all[kClasses] = json::ToText(model.classes);
   if (!model.parameters.empty()) all[kParameters] = json::ToText(AsPairs(model.parameters));
   if (ObjectiveInFile(model) != model.objective) all[kObjective] = model.objective;
+  if (!model.intercepts.empty()) all[kIntercepts] = json::ToText(model.intercepts);
   if (!model.objective_state.empty())
     all[kState] = json::ToText(json::Exactly(model.objective_state));
   if (!model.checkpoint.empty()) all[kCheckpoint] = model.checkpoint;
@@ -57,6 +59,8 @@ void ReadAttributes(const json::Node& attributes, Model& model) {
       model.parameters = ReadParameters(json::Document(value.String(), value.path()).root());
     } else if (key == kObjective) {
       model.objective = value.String();
+    } else if (key == kIntercepts) {
+      model.intercepts = json::Document(value.String(), value.path()).root().Numbers<float>();
     } else if (key == kState) {
       model.objective_state = json::Document(value.String(), value.path()).root().Numbers<double>();
     } else if (key == kCheckpoint) {

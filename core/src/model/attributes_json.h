@@ -12,7 +12,8 @@
 namespace graft {
 
 void WriteAttributes(json::Writer& out, const Model& model);
-// Sets `classes`, `parameters` and `attributes`, and `objective` if the file's only stands in.
+// Sets the fields that XGBoost's file has no place for, and `objective` if the file's only stands
+// in.
 void ReadAttributes(const json::Node& attributes, Model& model);
 
 // Parameters as a Writer takes them, and back.

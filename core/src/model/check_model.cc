@@ -27,6 +27,8 @@ void CheckBaseScores(const Model& model) {
   }
 }
 
+}  // namespace
+
 void CheckTreeWeights(const Model& model) {
   if (!model.tree_weights.empty() && model.tree_weights.size() != model.trees.size()) {
     Fail("the model has {} trees but {} weights (weight_drop)", model.trees.size(),
@@ -36,8 +38,6 @@ void CheckTreeWeights(const Model& model) {
     if (!std::isfinite(weight)) Fail("a tree has the weight {} (weight_drop)", weight);
   }
 }
-
-}  // namespace
 
 void CheckOutline(const Model& model) {
   RequireAtMost(std::ssize(model.columns), kMaxColumns, "columns");
@@ -52,6 +52,9 @@ void CheckOutline(const Model& model) {
     Fail("the rounds (iteration_indptr) do not rise from 0 to the {} trees", model.trees.size());
   }
   CheckTreeWeights(model);
+  if (!model.intercepts.empty() && std::ssize(model.intercepts) != model.outputs()) {
+    Fail("the model has {} outputs but {} intercepts", model.outputs(), model.intercepts.size());
+  }
 }
 
 void CheckModel(const Model& model) {

@@ -4,6 +4,7 @@
 
 namespace graft {
 
+void CheckTreeWeights(const Model& model);
 // Throws unless all but the trees agree: the counts, base scores, classes, rounds and weights.
 void CheckOutline(const Model& model);
 // The outline, and each tree.

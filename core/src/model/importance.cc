@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "float_environment.h"
 #include "graft/inspect.h"
 #include "model/check_model.h"
 
@@ -7,6 +8,7 @@ namespace graft {
 
 std::vector<double> Importance(const Model& model, ImportanceType type) {
   using enum ImportanceType;
+  const DefaultFloatEnvironment environment;
   CheckModel(model);
   std::vector<double> splits(model.columns.size());
   std::vector<double> scores(model.columns.size());

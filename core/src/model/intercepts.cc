@@ -2,29 +2,7 @@
 
 #include <utility>
 
-#include "model/json_reader.h"
-#include "model/json_writer.h"
-
 namespace graft {
-namespace {
-
-constexpr const char* kNote = "graft.intercepts";
-
-}  // namespace
-
-void NoteIntercepts(std::span<const float> intercepts, Model& model) {
-  model.attributes[kNote] = json::ToText(intercepts);
-}
-
-std::vector<float> NotedIntercepts(const Model& model) {
-  if (!model.attributes.contains(kNote)) return {};
-  const json::Document note(model.attributes.at(kNote), kNote);
-  std::vector<float> intercepts = note.root().Numbers<float>();
-  if (std::ssize(intercepts) != model.outputs())
-    note.root().Reject("expected {} numbers", model.outputs());
-  return intercepts;
-}
-
 void FoldIntercepts(std::vector<float> intercepts, std::span<Tree> trees,
                     std::span<const float> weights) {
   for (size_t at = 0; at < trees.size() && !intercepts.empty(); ++at) {

@@ -1,5 +1,6 @@
 // The intercepts of a model that takes an offset, one an output. XGBoost lets base margins replace
 // the starting score, so a model that it is to serve carries them in its first trees.
+// Model::intercepts lets those be revised or sliced off.
 #pragma once
 
 #include <span>
@@ -8,11 +9,6 @@
 #include "graft/model.h"
 
 namespace graft {
-
-// A model also notes them, so that its first trees can be revised or sliced off. There are none if
-// it has no note.
-void NoteIntercepts(std::span<const float> intercepts, Model& model);
-std::vector<float> NotedIntercepts(const Model& model);
 
 // Adds each to the leaves of its output's first tree. `weights` are the trees', or empty for 1.
 void FoldIntercepts(std::vector<float> intercepts, std::span<Tree> trees,

@@ -54,6 +54,7 @@ void DropDictionaries(Model& model) {
 }  // namespace
 
 Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step) {
+  const DefaultFloatEnvironment environment;
   CheckOutline(model);
   if (begin < 0 || begin > end || end > model.rounds()) {
     Fail("rounds {} to {} are not a range within the model's 0 to {}", begin, end, model.rounds());
@@ -69,7 +70,7 @@ Model Slice(const Model& model, int64_t begin, int64_t end, int64_t step) {
     slice.round_offsets.push_back(std::ssize(slice.trees));
   }
   if (slice.rounds() == model.rounds()) slice.objective_state = model.objective_state;
-  if (begin > 0) FoldIntercepts(NotedIntercepts(model), slice.trees, slice.tree_weights);
+  if (begin > 0) FoldIntercepts(model.intercepts, slice.trees, slice.tree_weights);
   // XGBoost's notes on early stopping count the old rounds.
   for (const char* key : {"best_iteration", "best_ntree_limit", "best_score"}) {
     slice.attributes.erase(key);

@@ -87,11 +87,4 @@ Options ReadOptions(const Parameters& given) {
 // cannot bear on it.
 bool IsRecorded(std::string_view name);
 
-// The core's parameters, and those of each component.
-std::vector<Declared> DeclaredByAny(std::span<const Component* const> components);
-
-// Throws at a parameter that nothing declares. Warns of one that only unused components declare.
-void CheckAllTaken(const Parameters& given, std::span<const Declared> used,
-                   std::span<const Component* const> known, const Context& context);
-
 }  // namespace graft

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <pthread.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <atomic>
@@ -33,6 +34,18 @@ std::atomic<bool> pool_is_lost = false;
 void WatchForForks() {
   [[maybe_unused]] static const int once =
       pthread_atfork(nullptr, nullptr, [] { pool_is_lost = true; });
+}
+
+// A thread takes addresses for its stack, and for its arena of malloc's. oneTBB ends the process if
+// it cannot start one, so under a cap the threads get half of the addresses.
+int ThreadsThatFit() {
+  constexpr rlim_t kThreadBytes = 72 << 20;
+  static const rlim_t addresses = [] {
+    rlimit cap{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &cap);
+    return cap.rlim_cur;
+  }();
+  return static_cast<int>(std::clamp<rlim_t>(addresses / 2 / kThreadBytes, 1, kMaxThreads));
 }
 
 // A loop within a loop stays on its thread.
@@ -67,7 +80,9 @@ struct Threads::Arena {
   tbb::task_arena arena;
 };
 
-Threads::Threads(int count) : count_(count) { RequireAtMost(count_, kMaxThreads, "threads"); }
+Threads::Threads(int count) : count_(std::min(count, ThreadsThatFit())) {
+  RequireAtMost(count, kMaxThreads, "threads");
+}
 
 Threads::~Threads() {
   if (pool_is_lost) std::ignore = arena_.release();

@@ -9,9 +9,6 @@
 
 namespace graft::objectives {
 
-// With no penalty a leaf may run far out. Within this, the square of any risk is a finite double.
-inline constexpr float kFarMargin = 200;
-
 // Over some events, the sums of weight / risk and of weight / risk^2.
 struct Exposure {
   double first = 0;
@@ -44,7 +41,7 @@ class Cox final : public Objective {
     const float* margins = View<const float>(rows.margins).data();
     const Weights weights(rows);
     const auto hazard = [=] GRAFT_HD(int64_t row) {
-      return weights(row) * Exp<double>(Min(Max(margins[row], -kFarMargin), kFarMargin));
+      return weights(row) * Exp<double>(BoundedMargin(margins[row]));
     };
     const auto events = [=] GRAFT_HD(int64_t row) { return labels[row] > 0 ? weights(row) : 0; };
     const OrderView latest = sets_->order();

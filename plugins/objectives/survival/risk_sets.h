@@ -4,9 +4,16 @@
 
 #include <cmath>
 
+#include "graft/sdk/maths.h"
 #include "graft/sdk/order.h"
 
 namespace graft::objectives {
+
+// With no penalty a leaf may run far out. Within this, the square of any risk is a finite double.
+GRAFT_HD inline float BoundedMargin(float margin) {
+  constexpr float kFar = 200;
+  return Min(Max(margin, -kFar), kFar);
+}
 
 // The rows in falling order of time.
 class RiskSets {

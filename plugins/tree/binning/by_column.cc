@@ -1,6 +1,6 @@
 #include "tree/binning/by_column.h"
 
-#include "tree/binning/source.h"
+#include "tree/device_loops.h"
 
 namespace graft::tree {
 namespace {

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <string>
 
+#include "graft/detail/limits.h"
 #include "tree/binning/source.h"
 #include "tree/bins.h"
 
 namespace graft::tree {
 namespace {
 
-constexpr int32_t kMaxCategories = kMaxBins - 1;  // one bin is kept for missing values
+static_assert(kMaxCategories < kMaxBins);
 
 struct Tally {
   uint32_t stored = 0;

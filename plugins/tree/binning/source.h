@@ -4,11 +4,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "graft/buffer.h"
 #include "graft/page_view.h"
-#include "graft/sdk/launch.h"
-#include "graft/sdk/maths.h"
-#include "primitives.h"
+#include "tree/device_loops.h"
 
 namespace graft::tree {
 
@@ -18,23 +15,6 @@ inline constexpr const char* kDataChanged = "the data changed while it was being
 
 // Infinities are the largest floats, and -0 is +0.
 GRAFT_HD inline float Canonical(float value) { return Max(Min(value, kLargest), -kLargest) + 0.0F; }
-
-// Atomically, to at least `value`.
-GRAFT_DEVICE inline void Raise(uint32_t& word, uint32_t value) {
-  for (uint32_t seen = AtomicLoad(word); seen < value;) seen = AtomicReplace(word, seen, value);
-}
-
-// Calls visit(first row, rows, column) for runs of up to kRows rows. Neighbouring items take
-// neighbouring columns, and so read neighbouring cells.
-template <int64_t kRows, class Visit>
-void ForEachColumnRun(Context context, int64_t rows, int64_t columns, const Visit& visit) {
-  const auto one = [=] GRAFT_DEVICE(int64_t item) {
-    const int64_t first = item / columns * kRows;
-    visit(first, static_cast<int32_t>(Min(kRows, rows - first)),
-          static_cast<int32_t>(item % columns));
-  };
-  ForEach(context, CeilDiv(rows, kRows) * columns, one, kRows / 4);
-}
 
 // Stored cells of one column, in consecutive rows.
 struct Run {
@@ -77,18 +57,6 @@ void ForEachRun(Context context, const Page& page, const Visit& visit) {
       visit(cells.column(entry), Run{cells.values + entry, 1, first_row + row, 1});
     }
   });
-}
-
-template <class T>
-void Fill(Context context, T* items, int64_t count, T value) {
-  ForEach(context, count, [=] GRAFT_DEVICE(int64_t item) { items[item] = value; });
-}
-
-template <class T>
-Buffer<T> Filled(Context context, int64_t size, T value) {
-  Buffer<T> buffer(context, size);
-  Fill(context, buffer.data(), size, value);
-  return buffer;
 }
 
 }  // namespace graft::tree

@@ -6,8 +6,8 @@
 
 #include "tree/binning/cell_writer.h"
 #include "tree/binning/layout.h"
-#include "tree/binning/source.h"
 #include "tree/cell_reader.h"
+#include "tree/device_loops.h"
 
 namespace graft::tree {
 namespace {

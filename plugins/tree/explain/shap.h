@@ -71,7 +71,7 @@ class ShapPass {
   static constexpr int32_t kSpareFrame = 1;  // a root has no sibling
 
   GRAFT_HD float* Leans(int32_t level, int32_t points) const {
-    return arrays_.stack + level * LevelSize(points) * kLanes;
+    return arrays_.stack + int64_t{level} * LevelSize(points) * kLanes;
   }
   GRAFT_HD float* Frame(int32_t frame, int32_t points) const {
     return Leans(frame >> 1, points) + (1 + (frame & 1) * kFrameArrays * points) * kLanes;

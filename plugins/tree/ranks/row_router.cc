@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tree/binning/source.h"
+#include "tree/device_loops.h"
 
 namespace graft::tree {
 namespace {

@@ -11,7 +11,7 @@ from ._calls import relayed, warn
 
 class Component(NamedTuple):
     interface: str
-    """device, matrix, objective, metric, updater or predictor."""
+    """device, matrix, objective, metric, updater, predictor or collective."""
     name: str
     device: str
     """The kind that it runs on; empty for any."""

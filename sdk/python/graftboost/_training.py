@@ -48,8 +48,7 @@ def train(
     resumes = checkpoints is not None and checkpoints.resume and Path(path).exists()
     booster = Booster(params, model_file=xgb_model)
     earlier = booster.num_boosted_rounds()
-    if resumes:
-        booster.load_model(path)
+    done = _native.load_checkpoint(booster._learner, path) if resumes else 0
     learner = booster._learner
     dataset = booster._train_on(dtrain)
     known = [dtrain, *(require_matrix(data, "each of evals") for data, _ in evals or ())]
@@ -75,7 +74,7 @@ def train(
             parameters = Booster(lent)._with(parameters)
         dataset, held_out = _native.hold_out(dataset, parameters, validation_fraction)
         sets = [("held-out", held_out)]
-    with run.started(_native.rounds_done(learner) if resumes else 0), on_a_file():
+    with run.started(done), on_a_file():
         _native.train(learner, dataset, sets, run, path, every, resumes)
     run.doubt_the_direction(booster.num_boosted_rounds() - earlier)
     trained: Booster = run.finish()

@@ -84,7 +84,7 @@ void BindSources(nb::class_<Dataset>& dataset) {
           "read",
           [](const std::string& path, const std::vector<std::pair<std::string, Role>>& uses,
              const Paging& paging, int threads) {
-            MatrixRequest request{.path = path, .paging = paging};
+            FileRequest request{.path = path, .paging = paging};
             for (const auto& [name, role] : uses) request.uses.push_back({name, role});
             return Dataset::Read(request, {}, {}, MakeHost(threads));
           },

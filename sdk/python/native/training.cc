@@ -3,6 +3,7 @@
 
 #include "bindings.h"
 #include "graft/detail/atomic_file.h"
+#include "graft/detail/resuming.h"
 #include "graft/validation.h"
 #include "learner/learner.h"
 
@@ -85,6 +86,15 @@ Schedule ScheduleOf(nb::handle run) {
           .stop = stop.get_token()};
 }
 
+// In place of any model that its run went on from. Returns the rounds that the run has added.
+int64_t LoadCheckpoint(Learner& learner, const std::string& path) {
+  Model checkpoint = LoadModel(path);
+  if (learner.has_model()) RequireContinues(checkpoint, learner.Snapshot());
+  const Course course = CourseOf(checkpoint);
+  learner.Load(std::move(checkpoint));
+  return course.done - course.first;
+}
+
 // There are checkpoints if `path` is not empty.
 void Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run,
            const std::string& path, int64_t every, bool resumes) {
@@ -149,13 +159,7 @@ std::pair<Dataset, Dataset> Divide(const Dataset& data, const Parameters& parame
 
 void BindTraining(nb::module_& module) {
   module.def("train", Train);
-  module.def(
-      "rounds_done",
-      [](const Learner& learner) {
-        const Course course = learner.Read(CourseOf);
-        return course.done - course.first;
-      },
-      WithoutGil());
+  module.def("load_checkpoint", LoadCheckpoint, WithoutGil());
   module.def("boost", [](Learner& learner, const Dataset& data, nb::handle functions) {
     const Own own = OwnOf(functions);
     Released([&] { InTeam(learner).Boost(data, own); });

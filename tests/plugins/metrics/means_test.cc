@@ -131,6 +131,7 @@ TEST_P(Metrics, AverageAsymmetricLossesOverTheLevels) {
 TEST_P(Metrics, CoxLossKeepsTiedAndCensoredRowsAtRisk) {
   const Sample times{{2, -2, 5, -1}, {0, kLn3, 0, 9}, {}, 1, Link::kExp};
   EXPECT_NEAR(Score("cox-nloglik", times), (log(5) + log(1)) / 2, 1e-6);
+  EXPECT_NEAR(Score("cox-nloglik", {{1, 2}, {0, -1e4}}), 0, 1e-6);
   EXPECT_TRUE(std::isnan(Score("cox-nloglik", {{-1}, {0}})));
 }
 
@@ -145,6 +146,20 @@ TEST_P(Metrics, ScoreCensoredTimes) {
   const double peak = 4 / std::sqrt(2 * std::numbers::pi);
   EXPECT_NEAR(Score("aft-nloglik", times, {{"aft_loss_distribution_scale", "0.25"}}),
               -(log(peak) + 2 * log(above(3)) + 5 * log(1 - above(4))) / 8, 1e-11);
+}
+
+// With the weighted values above, this settles each metric with no weights.
+TEST_P(Metrics, TakeAWeightOfTwoAsARowThatComesTwice) {
+  const Sample weighted{
+      .labels = {2, 5.5}, .margins = {4, 1}, .weights = {1, 2}, .bounds = {2, 1, 3, 6}};
+  const Sample repeated{
+      .labels = {2, 5.5, 5.5}, .margins = {4, 1, 1}, .bounds = {2, 1, 1, 3, 6, 6}};
+  const Parameters level{{"expectile_alpha", "0.2"}};
+  for (const char* name :
+       {"mape", "mphe", "rmsle", "poisson-nloglik", "gamma-nloglik", "gamma-deviance",
+        "tweedie-nloglik@1.5", "expectile", "aft-nloglik", "interval-regression-accuracy"}) {
+    EXPECT_NEAR(Score(name, repeated, level), Score(name, weighted, level), 1e-9) << name;
+  }
 }
 
 TEST_P(Metrics, GiveTheBitsOfOneCpuThread) {

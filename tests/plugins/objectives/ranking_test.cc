@@ -131,6 +131,17 @@ TEST_P(Ranking, SampledPairsAreDrawnEvenlyFromTheOtherLabels) {
       HasSlopes({-7 / 6.0, 0, 0, 7 / 6.0, 0, 0}, {7 / 6.0, 5 / 6.0, 5 / 6.0, 7 / 6.0, 0, 0}, 0.02));
 }
 
+// Of two rows, each draws the other. Their swap changes NDCG by 1 - 1/log2(3), and MAP by a half.
+TEST_P(Ranking, SampledPairsPullAsSwappingThemWouldChangeTheMeasure) {
+  const SampleOn rows(device(), {.labels = {1, 0}, .margins = {0, 0}, .groups = {0, 2}});
+  for (const auto& [name, change] :
+       {std::pair{"rank:ndcg", 1 - 1 / std::log2(3)}, std::pair{"rank:map", 0.5}}) {
+    EXPECT_THAT(rows.Differentiate(name, {{"lambdarank_pair_method", "mean"}}),
+                HasSlopes({-change, change}, {change, change}))
+        << name;
+  }
+}
+
 TEST_P(Ranking, SampledPairsChangeWithTheSeedAndTheRound) {
   const SampleOn rows(device(), RandomQueries({50}, 3));
   const auto drawn = [&](const char* seed, int64_t rounds) {

@@ -62,6 +62,22 @@ TEST_P(Regression, TheOtherLogisticLossesShareItsDerivatives) {
   }
 }
 
+// With the values above, this settles each loss both with weights and without.
+TEST_P(Regression, AWeightMultipliesItsRowsDerivatives) {
+  const Sample plain{{1, 0}, {0.5, -0.25}};
+  for (const char* name :
+       {"reg:squaredlogerror", "reg:pseudohubererror", "reg:logistic", "binary:logitraw",
+        "binary:hinge", "count:poisson", "reg:tweedie", "reg:gamma", "reg:expectileerror"}) {
+    SCOPED_TRACE(name);
+    Sample sample = plain;
+    if (name == std::string_view("reg:gamma")) sample.labels[1] = 2;
+    const Parameters level{{"expectile_alpha", "0.2"}};
+    const auto [g, h] = SampleOn(device(), sample).Differentiate(name, level);
+    EXPECT_THAT(SampleOn(device(), sample.Weighted({3, 0.5})).Differentiate(name, level),
+                HasSlopes({3 * g[0], g[1] / 2}, {3 * h[0], h[1] / 2}));
+  }
+}
+
 // The errors are 1, -16 and 0, whose roots have the weighted mean 2. So the scale is 4.
 const Sample kKinked{.labels = {0, 16, 2}, .margins = {1, 0, 2}, .weights = {2, 2, 1}};
 

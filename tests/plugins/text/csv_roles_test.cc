@@ -57,7 +57,7 @@ TEST_F(CsvRoles, RefusesAStrayWordAmongNumbers) {
                         "--categorical age)"));
   EXPECT_THAT(Failure("fee\n0\n-\n-\n-\n0\n"), HasSubstr("data.csv:3: column \"fee\": \"-\""));
   EXPECT_THAT(Failure("my age\nzero\n1\n2\n3\nfour\n"),
-              AllOf(HasSubstr("data.csv:2:"), HasSubstr("--categorical \"my age\"")));
+              AllOf(HasSubstr("data.csv:2:"), HasSubstr("--categorical 'my age'")));
 }
 
 TEST_F(CsvRoles, RefusesFormattedNumbers) {

@@ -15,6 +15,7 @@
 #include "reader_test.h"
 #include "support/command.h"
 #include "support/errors.h"
+#include "support/sanitizers.h"
 
 namespace graft::test {
 namespace {
@@ -214,6 +215,7 @@ TEST_P(Sources, AFileThatChangesBetweenPassesIsRefused) {
 }
 
 TEST_P(Sources, ALimitKeepsMostOfTheFileOutOfMemory) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's own memory is resident too";
   constexpr int64_t kLimit = 64 << 20;
   constexpr int kRows = 30'000;
   std::string row = "1";

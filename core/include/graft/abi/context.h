@@ -16,7 +16,8 @@ enum {
   GRAFT_BY_QUERIES = 4 /* for a metric: by rows, where those have groups and one output */
 };
 
-/* One step of a parallel loop. Steps that run at once have different `worker`s, below `threads`. */
+/* One step of a parallel loop. Steps that run at once have different `worker`s, below `threads`
+ * and below the count of steps. */
 typedef void (*GraftTask)(void* closure, int64_t index, int32_t worker);
 
 /* Outlives every component made with it. Its functions may be called from any thread. */
@@ -33,7 +34,7 @@ typedef struct GraftContext {
   /* Null unless the host wants timings. */
   void (*add_time)(void* core, const char* phase, double seconds);
 
-  /* The Device's functions of the same names. A reader has no Device, and they fail there. */
+  /* The Device's, of the same names. A reader has no Device, and all but `wait` fail there. */
   GraftStatus (*allocate)(void* core, int64_t bytes, int32_t memory, void** pointer);
   void (*release)(void* core, void* pointer, int32_t memory);
   GraftStatus (*copy)(void* core, void* to, const void* from, int64_t bytes);

@@ -18,7 +18,8 @@ inline constexpr int64_t kMaxColumns = 1 << 26;
 #endif
 // The names of a column, or the ids of queries. A float holds every whole number up to this.
 inline constexpr int32_t kMaxCodes = 1 << 24;
-inline constexpr int64_t kMaxClasses = 10'000;  // in training
+inline constexpr int32_t kMaxCategories = 65'535;  // in training: a bin each, and one for missing
+inline constexpr int64_t kMaxClasses = 10'000;     // in training
 inline constexpr int64_t kMaxOutputs = 1 << 20;
 inline constexpr int32_t kMaxDepth = 10'000;
 inline constexpr int64_t kMaxLineBytes = 64 << 20;

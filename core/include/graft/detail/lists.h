@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graft/base.h"
+#include "graft/parameters.h"
 
 namespace graft {
 
@@ -13,5 +13,14 @@ namespace graft {
 GRAFT_API std::vector<std::string> SplitList(std::string_view list);
 
 GRAFT_API bool IsCalled(std::string_view wanted, std::string_view name, std::string_view aliases);
+
+// The last value under just this name, or an empty one.
+inline std::string ValueOf(const Parameters& parameters, std::string_view name) {
+  std::string last;
+  for (const auto& [given, value] : parameters) {
+    if (given == name) last = value;
+  }
+  return last;
+}
 
 }  // namespace graft

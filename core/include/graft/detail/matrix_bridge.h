@@ -38,10 +38,10 @@ class ExportedMatrix {
     static constexpr GraftMatrixTable kTable{
         sizeof(GraftMatrixTable),
         [](void* self, GraftMatrixInfo* info) {
-          return Guard([&] { *info = Self(self).Describe(); });
+          return Guard([&] { Narrow(Self(self).Describe(), info); });
         },
         [](void* self, int64_t index, GraftPage* page) {
-          return Guard([&] { *page = Self(self).matrix_->ReadPage(index); });
+          return Guard([&] { Narrow(Self(self).matrix_->ReadPage(index), page); });
         },
         [](void* self, const char* layout) { return Self(self).matrix_->Native(layout); },
         kSelectsRows,

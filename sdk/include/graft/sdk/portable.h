@@ -4,7 +4,7 @@
 //   GRAFT_GPU          1 if this source is being compiled for a GPU, else 0
 //   GRAFT_DEVICE_KIND  "cpu", "cuda" or "hip"
 //
-// All that the SDK knows of a vendor is in vendor/, and this is where one is chosen.
+// A vendor's headers are included only from vendor/, and this is where one is chosen.
 #pragma once
 
 #if defined(__HIP__) || (defined(__CUDACC__) && defined(__HIP_PLATFORM_NVIDIA__))

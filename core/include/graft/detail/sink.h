@@ -5,7 +5,7 @@
 
 /* The layout in which a matrix gives its notes to the writer, or a binary file's to the host: an
  * array of strings, a name and then its value, which a null pointer ends. */
-#define GRAFT_NOTES_LAYOUT "graft.notes"
+#define GRAFT_NOTES_LAYOUT "graft.notes.1"
 
 typedef struct GraftSink {
   size_t size;
