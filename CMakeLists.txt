@@ -19,8 +19,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${GRAFT_WERROR}>:-Werror>>")
 
 if(GRAFT_SANITIZE)
-  # It is slow to compile. So only the plugins, which do the work, are optimised.
-  add_compile_options(-fsanitize=${GRAFT_SANITIZE} -fno-sanitize-recover=all -O0 -g1
+  # It is slow to compile. So the code is optimised lightly, and the command and the tests not at all.
+  add_compile_options(-fsanitize=${GRAFT_SANITIZE} -fno-sanitize-recover=all -Og -g1
     -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/sanitizer_ignores.txt
     -Wno-deprecated-declarations)  # GCC's standard library uses what it deprecates.
   add_link_options(-fsanitize=${GRAFT_SANITIZE})

@@ -2,9 +2,6 @@
 set(folder lib/graft/plugins)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
 set(CMAKE_INSTALL_RPATH $ORIGIN/../..)  # for the libraries that a tarball or a wheel carries
-if(GRAFT_SANITIZE)
-  add_compile_options(-Og)
-endif()
 
 add_custom_target(graft_plugins)
 foreach(source arrays metrics mpi objectives paged text ${GRAFT_DEVICES})

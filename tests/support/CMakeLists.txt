@@ -6,5 +6,6 @@ target_compile_definitions(graft_test_support PRIVATE GRAFT_SOURCE_DIR="${PROJEC
 if(GRAFT_SANITIZE)
   target_precompile_headers(graft_test_support PRIVATE <gmock/gmock.h> <graft/booster.h>)
   # All that share those must have the same flags.
+  target_compile_options(graft_test_support PUBLIC -O0)
   target_link_libraries(graft_test_support PUBLIC Graft::sdk)
 endif()

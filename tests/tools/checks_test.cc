@@ -73,6 +73,7 @@ TEST_F(CheckPlugin, ReportsANaN) {
 }
 
 TEST_F(CheckPlugin, ReportsACrashAnExitAndAnException) {
+  setenv("ASAN_OPTIONS", "handle_segv=0", 1);
   EXPECT_THAT(Report("crash"), HasSubstr("it crashed: Segmentation fault"));
   EXPECT_THAT(Report("exit"), HasSubstr("exit(0)"));
   EXPECT_THAT(Report("throw"), HasSubstr("out of cheese"));
