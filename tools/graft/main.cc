@@ -162,6 +162,14 @@ std::string WithPagingHint(std::string message) {
   return message;
 }
 
+void DispatchInUsersTerms(const std::vector<std::string>& words, Team& team) {
+  try {
+    Dispatch(words, team);
+  } catch (const Error& error) {
+    throw Error(WithPagingHint(CountingRowsFromOne(error.what())));
+  }
+}
+
 }  // namespace
 }  // namespace graft::command
 
@@ -172,13 +180,12 @@ int main(int argc, char** argv) {
   graft::Team team;
   bool succeeded = false;
   try {
-    graft::command::Dispatch({argv + 1, argv + argc}, team);
+    graft::command::DispatchInUsersTerms({argv + 1, argv + argc}, team);
     succeeded = true;
   } catch (const std::bad_alloc&) {
-    Say("graft: ", graft::command::WithPagingHint("out of host memory"));
+    Say("graft: out of host memory", graft::kPagingHint);
   } catch (const std::exception& error) {
-    Say("graft: ",
-        graft::command::WithPagingHint(graft::command::CountingRowsFromOne(error.what())));
+    Say("graft: ", error.what());
   }
   graft::command::LeaveRanks(team, succeeded);
   if (!succeeded) graft::command::ActOnSignal();

@@ -152,6 +152,7 @@ void Trainer::Identify(const std::string& name, const Dataset& data, Identity& i
 
 std::string Trainer::revisers() const {
   std::vector<std::string_view> names;
+  names.reserve(recipe_.updaters.size());
   for (const Component* updater : recipe_.updaters) names.emplace_back(updater->name);
   return revised_ ? fmt::to_string(fmt::join(names, ",")) : "";
 }
