@@ -36,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--peers", help=f"of {','.join(PEERS)}; default: XGBoost, and on the CPU LightGBM")
     add("--no-phases", action="store_true", help="leave out the run that times Graft's phases")
     add("--no-prediction", action="store_true", help="leave out the timing of prediction")
+    add("--shap", action="store_true", help="train once; predict SHAP values, of 1%% of the rows")
     add("--timeout", type=float, default=3600, help="seconds after which a run is given up")
     add("--build", type=Path, default=DEFAULT_BUILD, metavar="DIR")
     add("--json", type=Path, metavar="FILE", help="also write every measurement here")
@@ -68,7 +69,7 @@ def start_children(args: argparse.Namespace, machine: Machine) -> dict[str, dict
     def make(name: str) -> tuple[workloads.Workload, workloads.Workload]:
         workload = workloads.make(name, args.scale, args.seed)
         workload.params |= args.params
-        return replace(workload, rounds=args.rounds or workload.rounds).split()
+        return replace(workload, rounds=args.rounds or workload.rounds, explains=args.shap).split()
 
     # NumPy lets go of the interpreter's lock, so threads do, and the arrays need no copying.
     with ThreadPoolExecutor(machine.threads) as pool:
@@ -89,12 +90,12 @@ def start_children(args: argparse.Namespace, machine: Machine) -> dict[str, dict
 def measure(children: dict[str, Child], machine: Machine, args: argparse.Namespace) -> None:
     """Runs one workload."""
     watched = [child for child in children.values() if child.take(Trial.watch_host)]
-    if machine.has_gpu:
+    if machine.has_gpu and not args.shap:
         for child in children.values():
             child.take(Trial.device_bytes)
 
     trained = list(children.values())
-    for repeat in range(args.repeats):
+    for repeat in range(1 if args.shap else args.repeats):
         trained = [child for child in trained if child.take(Trial.train_seconds)]
         for child in trained:
             if repeat == 0 and child in watched:
@@ -115,7 +116,7 @@ def main() -> int:
     machine = Machine(args.device, args.threads, args.build)
     settings = {name: getattr(args, name) for name in ("device", "scale", "threads", "repeats")}
     settings |= {
-        name: given for name in ("seed", "rounds", "params") if (given := vars(args)[name])
+        name: given for name in ("seed", "rounds", "params", "shap") if (given := vars(args)[name])
     }
     rows: list[report.Row] = []
 

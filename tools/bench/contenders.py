@@ -63,15 +63,15 @@ def graftboost(w: Workload, machine: Machine) -> Predict:
 def xgboost(w: Workload, machine: Machine) -> Predict:
     import xgboost as xgb
 
+    options: dict[str, Any] = {
+        "nthread": machine.threads,
+        "enable_categorical": True,
+        "feature_types": w.feature_types,
+    }
+
     def matrix(rows: Workload, kind: Any = xgb.DMatrix) -> Any:
-        return kind(
-            machine.place(rows.x),  # XGBoost's fastest way in: it then bins on the GPU.
-            rows.y,
-            qid=rows.queries,
-            nthread=machine.threads,
-            enable_categorical=True,
-            feature_types=w.feature_types,
-        )
+        # XGBoost's fastest way in: it then bins on the GPU.
+        return kind(machine.place(rows.x), rows.y, qid=rows.queries, **options)
 
     def binned(*arrays: Any, **fields: Any) -> Any:
         return xgb.QuantileDMatrix(*arrays, max_bin=w.params["max_bin"], **fields)
@@ -79,9 +79,7 @@ def xgboost(w: Workload, machine: Machine) -> Predict:
     data = matrix(w) if w.params.get("tree_method") == "approx" else matrix(w, binned)
     model = xgb.train(_xgboost_parameters(w, machine), data, w.rounds, **_evals(w, matrix))
     if w.explains:
-        return lambda rows: model.predict(
-            xgb.DMatrix(rows, nthread=machine.threads), pred_contribs=True
-        )
+        return lambda rows: model.predict(xgb.DMatrix(rows, **options), pred_contribs=True)
     predict: Predict = model.inplace_predict
     return predict
 

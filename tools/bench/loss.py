@@ -1,6 +1,7 @@
 """The test loss, worked out in one way for every library."""
 
 import numpy as np
+from scipy.special import expit, softmax
 from workloads import Workload
 
 
@@ -11,6 +12,15 @@ def _ndcg_at_10(grades: np.ndarray, scores: np.ndarray) -> float:
 
     best = gain(np.argsort(-grades))
     return gain(np.argsort(-scores, kind="stable")) / best if best > 0 else 1
+
+
+def predicted_by_shap(test: Workload, values: np.ndarray) -> np.ndarray:
+    """A row's SHAP values add up to its margin, for each output."""
+    rows, columns = test.x.shape
+    margins = values.reshape(rows, -1, columns + 1).sum(axis=2)
+    if test.params["objective"].startswith("multi"):
+        return np.asarray(softmax(margins, axis=1))
+    return np.asarray(expit(margins) if test.params["objective"].startswith("binary") else margins)
 
 
 def mean_loss(test: Workload, predicted: np.ndarray) -> float:

@@ -8,9 +8,8 @@ from typing import Any
 import graft_library
 import memory
 from contenders import Predict, Train
-from loss import mean_loss
+from loss import mean_loss, predicted_by_shap
 from machine import Machine, to_host
-from scipy.special import expit
 from workloads import Workload
 
 _WARM_UP_ROWS = 5000
@@ -54,8 +53,8 @@ class Trial:
 
     def test_loss(self) -> float:
         predicted = to_host(self._predictions(self._machine.place(self._test.x)))
-        if self._test.explains:  # A row's SHAP values add up to its margin.
-            predicted = expit(predicted.sum(axis=1))
+        if self._test.explains:
+            predicted = predicted_by_shap(self._test, predicted)
         return mean_loss(self._test, predicted)
 
     def predict_seconds(self) -> float:
@@ -77,7 +76,8 @@ class Trial:
             raise RuntimeError("there is no trained model")
         predicted = self._predict(x)
         self._machine.wait()
-        return predicted
+        # XGBoost's SHAP values come to the host, so all do.
+        return to_host(predicted) if self._training.explains else predicted
 
     def _timed(self, work: Callable[[], Any]) -> tuple[float, Any]:
         start = time.perf_counter()
