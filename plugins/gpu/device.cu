@@ -11,6 +11,13 @@ constexpr int64_t kChunkBytes = 8 << 20;
 
 std::string Mebibytes(uint64_t bytes) { return std::to_string(CeilDiv(bytes, 1 << 20)) + " MiB"; }
 
+void CopyOnThreads(Context context, void* to, const void* from, int64_t bytes) {
+  context.ParallelBlocks(bytes, kChunkBytes / 16, [&](int64_t begin, int64_t end, int) {
+    std::memcpy(static_cast<std::byte*>(to) + begin, static_cast<const std::byte*>(from) + begin,
+                end - begin);
+  });
+}
+
 __global__ void DoNothing() {}
 
 }  // namespace
@@ -21,7 +28,7 @@ GpuDevice::~GpuDevice() {
   (void)GRAFT_VENDOR(StreamSynchronize)(stream_);
   for (const Chunk& chunk : chunks_) {
     if (chunk.memory != nullptr) (void)ReleasePinned(chunk.memory);
-    if (chunk.emptied != nullptr) (void)GRAFT_VENDOR(EventDestroy)(chunk.emptied);
+    if (chunk.copied != nullptr) (void)GRAFT_VENDOR(EventDestroy)(chunk.copied);
   }
   pool_.Trim();
   if (owns_stream_) (void)GRAFT_VENDOR(StreamDestroy)(stream_);
@@ -92,33 +99,57 @@ void GpuDevice::Release(void* pointer, int32_t memory) noexcept {
   (void)ReleasePinned(pointer);
 }
 
+// The driver would copy pageable memory on one thread, which cannot keep the bus full.
 void GpuDevice::Copy(void* to, const void* from, int64_t bytes) {
   Check(GRAFT_VENDOR(SetDevice)(ordinal_));
-  if (bytes >= 4 * kChunkBytes && IsPageable(from) && !IsPageable(to)) {
+  if (bytes < 4 * kChunkBytes || IsPageable(from) == IsPageable(to)) {
+    return Enqueue(to, from, bytes);
+  }
+  const std::scoped_lock lock(chunks_mutex_);
+  if (IsPageable(from)) {
     UploadInChunks(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes);
   } else {
-    Check(GRAFT_VENDOR(MemcpyAsync)(to, from, bytes, GRAFT_VENDOR(MemcpyDefault), stream_));
+    DownloadInChunks(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes);
   }
 }
 
-// The driver would copy pageable memory on one thread, which cannot keep the bus full.
 void GpuDevice::UploadInChunks(std::byte* to, const std::byte* from, int64_t bytes) {
-  const std::scoped_lock lock(chunks_mutex_);
   for (int64_t done = 0; done < bytes; done += kChunkBytes) {
-    Chunk& chunk = chunks_[done / kChunkBytes % 2];
-    if (chunk.memory == nullptr) chunk.memory = Allocate(kChunkBytes, GRAFT_PINNED_MEMORY);
-    if (chunk.emptied == nullptr) {
-      Check(GRAFT_VENDOR(EventCreateWithFlags)(&chunk.emptied, GRAFT_VENDOR(EventDisableTiming)));
-    }
-    Check(GRAFT_VENDOR(EventSynchronize)(chunk.emptied));
+    const Chunk& chunk = ChunkAt(done);
     const int64_t size = std::min(kChunkBytes, bytes - done);
-    context_.ParallelBlocks(size, kChunkBytes / 16, [&](int64_t begin, int64_t end, int) {
-      std::memcpy(static_cast<std::byte*>(chunk.memory) + begin, from + done + begin, end - begin);
-    });
-    Check(GRAFT_VENDOR(MemcpyAsync)(to + done, chunk.memory, size, GRAFT_VENDOR(MemcpyDefault),
-                                    stream_));
-    Check(GRAFT_VENDOR(EventRecord)(chunk.emptied, stream_));
+    Check(GRAFT_VENDOR(EventSynchronize)(chunk.copied));
+    CopyOnThreads(context_, chunk.memory, from + done, size);
+    Enqueue(to + done, chunk.memory, size);
+    Check(GRAFT_VENDOR(EventRecord)(chunk.copied, stream_));
   }
+}
+
+void GpuDevice::DownloadInChunks(std::byte* to, const std::byte* from, int64_t bytes) {
+  const auto request = [&](int64_t offset) {
+    const Chunk& chunk = ChunkAt(offset);
+    Enqueue(chunk.memory, from + offset, std::min(kChunkBytes, bytes - offset));
+    Check(GRAFT_VENDOR(EventRecord)(chunk.copied, stream_));
+  };
+  request(0);
+  for (int64_t done = 0; done < bytes; done += kChunkBytes) {
+    if (done + kChunkBytes < bytes) request(done + kChunkBytes);
+    const Chunk& chunk = ChunkAt(done);
+    Check(GRAFT_VENDOR(EventSynchronize)(chunk.copied));
+    CopyOnThreads(context_, to + done, chunk.memory, std::min(kChunkBytes, bytes - done));
+  }
+}
+
+GpuDevice::Chunk& GpuDevice::ChunkAt(int64_t offset) {
+  Chunk& chunk = chunks_[offset / kChunkBytes % 2];
+  if (chunk.memory == nullptr) chunk.memory = Allocate(kChunkBytes, GRAFT_PINNED_MEMORY);
+  if (chunk.copied == nullptr) {
+    Check(GRAFT_VENDOR(EventCreateWithFlags)(&chunk.copied, GRAFT_VENDOR(EventDisableTiming)));
+  }
+  return chunk;
+}
+
+void GpuDevice::Enqueue(void* to, const void* from, int64_t bytes) {
+  Check(GRAFT_VENDOR(MemcpyAsync)(to, from, bytes, GRAFT_VENDOR(MemcpyDefault), stream_));
 }
 
 void GpuDevice::Wait() {

@@ -31,13 +31,16 @@ class GpuDevice : public Device {
   void Wait() override;
 
  private:
-  void UploadInChunks(std::byte* to, const std::byte* from, int64_t bytes);
-
-  // Pinned memory that the host fills while the card empties its twin.
+  // Pinned memory that the host works on while the card works on its twin.
   struct Chunk {
     void* memory = nullptr;
-    GRAFT_VENDOR(Event_t) emptied = nullptr;
+    GRAFT_VENDOR(Event_t) copied = nullptr;  // the card is done with it
   };
+
+  void UploadInChunks(std::byte* to, const std::byte* from, int64_t bytes);
+  void DownloadInChunks(std::byte* to, const std::byte* from, int64_t bytes);
+  Chunk& ChunkAt(int64_t offset);
+  void Enqueue(void* to, const void* from, int64_t bytes);
 
   Context context_;
   int ordinal_ = 0;

@@ -1,9 +1,10 @@
-// Memory comes back, and a host outlives running out of it.
+// Memory holds what is copied to it and comes back, and a host outlives running out of it.
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <fstream>
+#include <numeric>
 #include <thread>
 
 #include "graft/buffer.h"
@@ -29,6 +30,16 @@ int64_t AddressesInUse() {
 
 using Memory = TrainingTest;
 GRAFT_ON_EACH_DEVICE(Memory);
+
+// A GPU takes a large array in chunks, of which the last is short here.
+TEST_P(Memory, HoldsALargeArrayThatGoesThereAndBack) {
+  const Runtime runtime(device(), host_);
+  std::vector<int32_t> values(11'000'003);
+  for (const int32_t first : {1, 7}) {
+    std::iota(values.begin(), values.end(), first);
+    EXPECT_TRUE(Buffer<int32_t>(runtime.context(), values).Download() == values);
+  }
+}
 
 TEST_P(Memory, DoesNotGrowOverAThousandCyclesOfTrainingAndFreeing) {
   if (kSanitized) GTEST_SKIP() << "the sanitizer looks for leaks itself";

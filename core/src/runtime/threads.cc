@@ -99,10 +99,13 @@ void Threads::ParallelFor(int64_t steps, GraftTask task, void* closure) {
   if (workers <= 1) return work(0);
   if (pool_is_lost) return OnNewThreads(workers, work);
   std::call_once(opened_, [&] { arena_ = std::make_unique<Arena>(count_); });
+  // The caller may hold a lock, so while it waits it must take up no other loop's steps.
   arena_->arena.execute([&] {
-    tbb::task_group group;
-    for (int worker = 1; worker < workers; ++worker) group.run([&, worker] { work(worker); });
-    group.run_and_wait([&] { work(0); });
+    tbb::this_task_arena::isolate([&] {
+      tbb::task_group group;
+      for (int worker = 1; worker < workers; ++worker) group.run([&, worker] { work(worker); });
+      group.run_and_wait([&] { work(0); });
+    });
   });
 }
 
