@@ -11,6 +11,7 @@
 #include "commands.h"
 #include "console.h"
 #include "declared.h"
+#include "graft/detail/components.h"
 
 namespace graft::command {
 namespace {
@@ -84,8 +85,8 @@ std::string Section(int32_t interface_id, const char* title, Registry& registry)
   for (const auto& [name, component] : components) {
     text += fmt::format("| {} | {} |\n", Names(component->name, component->aliases),
                         Cell(component->help));
-    for (int64_t i = 0; i < component->parameter_count; ++i) {
-      table.Add(component->parameters[i], fmt::format("`{}`", name));
+    for (const GraftParameter& parameter : DeclaredBy(*component)) {
+      table.Add(parameter, fmt::format("`{}`", name));
     }
   }
   return text + table.Markdown();

@@ -31,15 +31,16 @@ GRAFT_ON_DEVICE void CopyRun(const uint8_t* from, int32_t stride, int32_t rows, 
 void CopySlots(Context context, const Bins& bins, const Buffer<SlotCopy>& all, uint8_t* to) {
   const uint8_t* tiles = bins.resident.data();
   const SlotCopy* slots = all.data();
-  ForEachColumnRun<kRunRows>(context, bins.rows, all.size(),
-                             [=] GRAFT_ON_DEVICE(int64_t first, int32_t rows, int32_t index) {
-                               const SlotCopy slot = slots[index];
-                               const uint8_t* from = tiles + slot.from + first * slot.stride;
-                               if (slot.cell_bytes == 1)
-                                 return CopyRun<uint8_t>(from, slot.stride, rows,
-                                                         to + slot.to + first);
-                               CopyRun<uint16_t>(from, slot.stride, rows, to + slot.to + 2 * first);
-                             });
+  const auto copy = [=] GRAFT_ON_DEVICE(int64_t first, int32_t rows, int32_t index) {
+    const SlotCopy slot = slots[index];
+    const uint8_t* from = tiles + slot.from + first * slot.stride;
+    if (slot.cell_bytes == 1) {
+      CopyRun<uint8_t>(from, slot.stride, rows, to + slot.to + first);
+    } else {
+      CopyRun<uint16_t>(from, slot.stride, rows, to + slot.to + 2 * first);
+    }
+  };
+  ForEachColumnRun<kRunRows>(context, bins.rows, all.size(), copy);
 }
 
 }  // namespace

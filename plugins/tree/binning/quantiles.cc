@@ -113,14 +113,13 @@ void Gather(Context context, const Page& page, bool dense_source, const uint32_t
   const PageView view(page);
   const int64_t first_row = page.first_row;
   if (dense_source) {
-    ForEachColumnRun<kCachedRows>(context, count, batch.count,
-                                  [=] GRAFT_ON_DEVICE(int64_t begin, int32_t size, int32_t index) {
-                                    const Segment segment = batch.segments[index];
-                                    for (int64_t place = begin; place < begin + size; ++place) {
-                                      batch.Put(segment, first + place,
-                                                view.At(rows[place] - first_row, segment.feature));
-                                    }
-                                  });
+    const auto gather = [=] GRAFT_ON_DEVICE(int64_t begin, int32_t size, int32_t index) {
+      const Segment segment = batch.segments[index];
+      for (int64_t place = begin; place < begin + size; ++place) {
+        batch.Put(segment, first + place, view.At(rows[place] - first_row, segment.feature));
+      }
+    };
+    ForEachColumnRun<kCachedRows>(context, count, batch.count, gather);
     return;
   }
   ForEach(context, count, [=] GRAFT_ON_DEVICE(int64_t place) {
