@@ -28,7 +28,7 @@ void CheckDestination(std::string_view option, const std::string& path,
   inputs.insert(inputs.end(), {arguments.subject, arguments.config});
   if (option != "--model") inputs.push_back(arguments.model);
   for (const std::string& input : inputs) {
-    const std::string file = ParseUri(arguments.host.team.OwnPath(input)).path;
+    const std::string file = ParseUri(OwnPath(arguments.host.team, input)).path;
     if (std::error_code absent; fs::equivalent(path, file == "-" ? "/dev/stdin" : file, absent)) {
       throw Error(fmt::format("{}: that would replace the input file {}", place, input));
     }
@@ -36,7 +36,7 @@ void CheckDestination(std::string_view option, const std::string& path,
 }
 
 Destination::Destination(const Arguments& arguments)
-    : path_(arguments.output == "-" ? "" : arguments.host.team.OwnPath(arguments.output)) {
+    : path_(arguments.output == "-" ? "" : OwnPath(arguments.host.team, arguments.output)) {
   if (arguments.host.team.rank() > 0 && !IsOfEachRank(arguments.output))
     path_.clear();  // It is mute.
   if (!path_.empty()) CheckDestination("--output", path_, arguments);

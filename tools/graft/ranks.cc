@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "console.h"
+#include "graft/detail/agreement.h"
 #include "graft/detail/wire.h"
 
 namespace graft::command {
@@ -51,7 +52,7 @@ void CheckRanks(const po::variables_map& given, const Arguments& arguments) {
     if (!of_a_rank.contains(name) && !TextOf(value).empty())
       options.emplace_back("--" + name, TextOf(value));
   }
-  arguments.host.team.RequireSame(options);
+  RequireSameOnAll(arguments.host.team, options);
 }
 
 void LeaveRanks(const Team& team, bool succeeded) noexcept {

@@ -150,7 +150,7 @@ void RequireOnSomeRank(const Arguments& arguments, const char* option, const std
   const Team& team = arguments.host.team;
   Host alone = Silent(arguments.host);
   alone.team = {};
-  const FileRequest probe{.path = team.OwnPath(arguments.subject),
+  const FileRequest probe{.path = OwnPath(team, arguments.subject),
                           .uses = {{name, Role::kIgnored}},
                           .other_role = Role::kIgnored,
                           .paging = arguments.paging};

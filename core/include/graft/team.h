@@ -43,14 +43,9 @@ class GRAFT_API Team {
   // Whether there are several ranks, which divide the data so.
   bool Divides(Split split) const;
   Traffic traffic() const;
-  // With this rank's number in place of each {rank}.
-  std::string OwnPath(std::string path) const;
 
   // Each rank's bytes, by rank.
   std::vector<std::string> Gather(std::string_view own) const;
-
-  // Throws, with the first that differs, unless every rank has these, in any order.
-  void RequireSame(const Parameters& settings) const;
 
   // Runs the host's own `work`, and waits for the other ranks. If it throws on any rank it throws
   // on all, where they would else wait for ever. It nests, and the team can be used afterwards.

@@ -22,7 +22,8 @@ inline void CheckSchedule(const Schedule& schedule, const Team& team) {
     Fail("checkpoints every {} rounds: give a positive count, and on_checkpoint",
          schedule.checkpoint_every);
   }
-  team.RequireSame({{"checkpoint-every",
+  RequireSameOnAll(team,
+                   {{"checkpoint-every",
                      schedule.on_checkpoint ? fmt::to_string(schedule.checkpoint_every) : "none"},
                     {"rounds", fmt::to_string(schedule.rounds)},
                     {"early-stop", fmt::to_string(schedule.early_stop)}});

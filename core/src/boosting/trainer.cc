@@ -27,7 +27,7 @@ namespace {
 Runtime Open(const Dataset& data, const Parameters& given, const std::optional<Model>& start,
              const Host& host) {
   RequireSameParameters(host.team, given, *host.registry);
-  host.team.RequireSame({{"continue", start ? "a model" : "none"}});
+  RequireSameOnAll(host.team, {{"continue", start ? "a model" : "none"}});
   if (start) RequireSameModel(host.team, *start);
   const auto options = ReadOptions<PredictionOptions>(given);
   Runtime runtime(options.device, options.Apply(host));

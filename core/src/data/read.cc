@@ -102,7 +102,7 @@ const Component& ReaderOf(const Uri& uri, std::string_view format, Registry& reg
 Dataset Dataset::Read(const FileRequest& request, std::string_view format,
                       const Parameters& parameters, const Host& host) {
   return Jointly(host.team, [&] {
-    const std::string path = host.team.OwnPath(request.path);
+    const std::string path = OwnPath(host.team, request.path);
     const Uri uri = ParseUri(path);
     const Component& reader = ReaderOf(uri, format, *host.registry);
     MatrixRequest plain{.path = uri.path,

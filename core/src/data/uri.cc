@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <filesystem>
 #include <system_error>
@@ -31,6 +32,11 @@ size_t EndOfPath(const std::string& text) {
 }
 
 }  // namespace
+
+std::string OwnPath(const Team& team, std::string path) {
+  boost::replace_all(path, "{rank}", std::to_string(team.rank()));
+  return path;
+}
 
 Uri ParseUri(const std::string& text) {
   const size_t end = EndOfPath(text);

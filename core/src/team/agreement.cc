@@ -31,11 +31,11 @@ std::string Shown(const Settings& settings, const std::string& name) {
 
 }  // namespace
 
-void Team::RequireSame(const Parameters& settings) const {
-  if (size() == 1) return;
-  const std::vector<std::string> all = Gather(wire::Pack(settings));
+void RequireSameOnAll(const Team& team, const Parameters& settings) {
+  if (team.size() == 1) return;
+  const std::vector<std::string> all = team.Gather(wire::Pack(settings));
   const Settings first = ByName(all[0]);
-  for (int rank = 1; rank < size(); ++rank) {
+  for (int rank = 1; rank < team.size(); ++rank) {
     const Settings other = ByName(all[rank]);
     for (const Settings* side : {&first, &other}) {
       for (const auto& [name, value] : *side) {
@@ -54,7 +54,7 @@ void RequireSameParameters(const Team& team, const Parameters& given, Registry& 
     const std::string main = MainName(name, registry);
     if (IsRecorded(main) || main == "process_type") settings.emplace_back(main, value);
   }
-  team.RequireSame(settings);
+  RequireSameOnAll(team, settings);
 }
 
 void RequireSameFile(const Team& team, const MatrixRequest& request, Parameters parameters) {
@@ -62,7 +62,7 @@ void RequireSameFile(const Team& team, const MatrixRequest& request, Parameters 
     parameters.emplace_back(fmt::format("use of \"{}\"", use.name),
                             std::to_string(static_cast<int>(use.role)));
   }
-  team.RequireSame(parameters);
+  RequireSameOnAll(team, parameters);
   std::error_code absent;  // The reader reports that.
   const std::vector<std::string> sizes =
       team.Gather(std::to_string(std::filesystem::file_size(request.path, absent)));

@@ -1,6 +1,5 @@
 #include "graft/team.h"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "graft/detail/fail.h"
@@ -29,11 +28,6 @@ int Team::size() const { return exchange_ ? exchange_->place().ranks : 1; }
 bool Team::Divides(Split split) const { return exchange_ && exchange_->split() == split; }
 
 Traffic Team::traffic() const { return exchange_ ? exchange_->traffic() : Traffic(); }
-
-std::string Team::OwnPath(std::string path) const {
-  boost::replace_all(path, "{rank}", std::to_string(rank()));
-  return path;
-}
 
 std::vector<std::string> Team::Gather(std::string_view own) const {
   if (!exchange_) return {std::string(own)};

@@ -145,7 +145,7 @@ Dealing DealingFor(const Dataset& data, const Parameters& parameters, const Host
 std::vector<Fold> MakeFolds(const Dataset& data, int64_t count, Dealing dealing, const Host& host) {
   if (count < 2) Fail("there must be at least 2 folds, not {}", count);
   return WithAllRows(data, host, [&](const MatrixInfo& info, Share own) {
-    host.team.RequireSame({{"folds", fmt::to_string(count)}});
+    RequireSameOnAll(host.team, {{"folds", fmt::to_string(count)}});
     return About(data.name(), [&] { return DealFolds(Deck(info, own, dealing), count); });
   });
 }
@@ -155,7 +155,7 @@ Fold HoldOut(const Dataset& data, double share, Dealing dealing, const Host& hos
     Fail("the share held out must be above 0 and below 1, not {}", share);
   }
   return WithAllRows(data, host, [&](const MatrixInfo& info, Share own) {
-    host.team.RequireSame({{"hold-out", fmt::to_string(share)}});
+    RequireSameOnAll(host.team, {{"hold-out", fmt::to_string(share)}});
     return About(data.name(), [&] { return DealShare(Deck(info, own, dealing), share); });
   });
 }

@@ -8,7 +8,10 @@
 
 namespace graft {
 
-// As Team::RequireSame, for a user's parameters, under any of their names. Devices and threads may
+// Throws, with the first that differs, unless every rank has these, in any order.
+GRAFT_API void RequireSameOnAll(const Team& team, const Parameters& settings);
+
+// Likewise for a user's parameters, under any of their names. Devices and threads may
 // differ.
 GRAFT_API void RequireSameParameters(const Team& team, const Parameters& given, Registry& registry);
 
