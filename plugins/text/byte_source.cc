@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "graft/detail/limits.h"
 #include "growing_array.h"
 #include "paged/spill_file.h"
 #include "paged/transfer.h"
@@ -71,8 +72,13 @@ class File : public ByteSource {
     Require(stream != nullptr, name_);
     gzbuffer(stream.get(), kBlockBytes);
     std::vector<char> block(kBlockBytes);
+    int64_t unended = 0;  // bytes, in whole blocks, since a line last ended
     for (int bytes = 0; (bytes = gzread(stream.get(), block.data(), kBlockBytes)) > 0;) {
-      take(std::span<const char>(block.data(), bytes));
+      const std::string_view text(block.data(), bytes);
+      const bool ends = text.find('\n') != text.npos || text.find('\r') != text.npos;
+      unended = ends ? 0 : unended + bytes;
+      if (unended > kMaxLineBytes) throw Error(name_ + ": a line is " + LongerThan(kMaxLineBytes));
+      take(std::span(text));
     }
     int status = Z_OK;
     gzerror(stream.get(), &status);
@@ -145,6 +151,10 @@ std::unique_ptr<ByteSource> OpenBytes(Context context, const MatrixRequest& requ
 }
 
 std::string NameOf(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string LongerThan(int64_t most_bytes) {
+  return "longer than the limit of " + std::to_string(most_bytes >> 20) + " MiB (is it a table?)";
+}
 
 void FailAsChanged(const std::string& name) {
   throw Error(name + ": the file changed while it was in use (leave it be until the run ends)");

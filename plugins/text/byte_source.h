@@ -26,6 +26,9 @@ std::unique_ptr<ByteSource> OpenBytes(Context context, const MatrixRequest& requ
 // What messages call the file.
 std::string NameOf(const std::string& path);
 
+// What they say of a line that has more bytes than this.
+std::string LongerThan(int64_t most_bytes);
+
 [[noreturn]] void FailAsChanged(const std::string& name);
 
 }  // namespace graft::text

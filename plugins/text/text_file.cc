@@ -64,8 +64,7 @@ Lines TextFile::ReadLines(Extent wanted, int64_t limit, std::string& buffer,
     const auto whole = static_cast<int64_t>(text.find_last_of("\r\n") + 1);
     if (wanted.begin + whole >= wanted.end) return {text.substr(0, whole), wanted.begin};
     if (spare < most_spare) continue;
-    Fail(wanted.begin + whole, "the line is longer than the limit of {} MiB (is it a table?)",
-         most_spare >> 20);
+    Fail(wanted.begin + whole, "the line is {}", LongerThan(most_spare));
   }
 }
 

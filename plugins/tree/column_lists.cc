@@ -97,6 +97,7 @@ class Reader {
 
 std::vector<double> ReadColumnNumbers(const char* parameter, const std::string& text,
                                       std::span<const Column> columns, double others) {
+  if (text.empty()) return {};
   Reader reader(parameter, text, columns);
   std::vector<std::optional<double>> given(columns.size());
   size_t next = 0;

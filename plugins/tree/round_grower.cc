@@ -17,6 +17,18 @@ View<T> Columns(View<T> all, int64_t first, int64_t count) {
   return all.Transposed().Rows(first, count).Transposed();
 }
 
+// Each has its name, and nothing else.
+std::vector<Column> NamedColumnsOfAllRanks(Context context, std::span<const Column> own) {
+  std::vector<std::string> names;
+  names.reserve(own.size());
+  for (const Column& column : own) names.push_back(column.name);
+  names = Concatenated(context, std::move(names));
+  std::vector<Column> columns;
+  columns.reserve(names.size());
+  for (std::string& name : names) columns.push_back({std::move(name)});
+  return columns;
+}
+
 }  // namespace
 
 std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
@@ -51,17 +63,13 @@ std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
 
 void RoundGrower::MeetData(const MatrixInfo& data) {
   rows_ = ShareOfRows(context_, data.rows);
-  std::vector<std::string> names;
-  names.reserve(data.columns.size());
-  for (const Column& column : data.columns) names.push_back(column.name);
   if (context_.shares_columns()) {
-    first_feature_ = static_cast<int32_t>(ShareOf(context_, std::ssize(names)).first);
-    names = Concatenated(context_, std::move(names));
+    first_feature_ = static_cast<int32_t>(ShareOf(context_, std::ssize(data.columns)).first);
+    constraints_.emplace(options_, NamedColumnsOfAllRanks(context_, data.columns));
+  } else {
+    constraints_.emplace(options_, data.columns);
   }
-  std::vector<Column> columns;
-  columns.reserve(names.size());
-  for (std::string& name : names) columns.push_back({std::move(name)});
-  directions_.Upload(constraints_.emplace(options_, columns).directions);
+  directions_.Upload(constraints_->directions);
 }
 
 int32_t RoundGrower::TargetsOfTree(const Round& round) const {

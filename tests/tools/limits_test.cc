@@ -59,6 +59,14 @@ TEST_F(UnderACap, ALineWithNoEndIsRefusedWhereverItIs) {
   }
 }
 
+TEST_F(UnderACap, ALineWithNoEndIsRefusedBeforeItIsAllUnpacked) {
+  // Gzip files may be joined. This one unpacks to 3 GB.
+  Shell(
+      "head -c 30000000 /dev/zero | tr '\\0' 7 | gzip > part; "
+      "for i in $(seq 100); do cat part; done > long.csv.gz");
+  ExpectError("train long.csv.gz --model m.json --label 1", {"long.csv.gz", "limit of 64 MiB"});
+}
+
 TEST_F(UnderACap, AMillionBracketsAreRefused) {
   Write("deep.json", std::string(1'000'000, '['));
   ExpectError("inspect deep.json", {"nested past the limit of 64"});
@@ -80,6 +88,17 @@ TEST_F(UnderACap, TooManyClassesOrTooGreatADepthIsRefused) {
   ExpectError("train data.csv --label y --model m.json objective=multi:softprob num_class=20000",
               {"num_class", "10000"});
   ExpectError("train data.csv --label y --model m.json max_depth=10001", {"max_depth", "10000"});
+}
+
+// Threads take addresses too, up to half of them.
+TEST_F(UnderACap, AMillionHashedFeaturesTrainOnAnyThreadsAndThreeMillionOnTwo) {
+  if (kSanitized) GTEST_SKIP() << "the cap is not set under a sanitizer";
+  for (const auto& [index, threads] : {std::pair{1 << 20, 64}, std::pair{3'000'000, 2}}) {
+    Write("data.libsvm", "4 2:1\n0 " + to_string(index) + ":1\n");
+    const std::string words = " data.libsvm --model wide.json --threads " + to_string(threads);
+    Output("train" + words + " --rounds 1 eta=1 lambda=0");
+    EXPECT_THAT(Lines(Output("predict" + words)), testing::ElementsAre(testing::_, "4", "0"));
+  }
 }
 
 TEST_F(UnderACap, RunningOutOfMemoryIsAnErrorThatSuggestsPages) {

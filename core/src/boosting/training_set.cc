@@ -55,22 +55,21 @@ TrainingSet::TrainingSet(const Dataset& data, const std::optional<Model>& start,
 
 void TrainingSet::TakeColumns(const std::optional<Model>& start, const PredictionOptions& options) {
   const Context context = runtime_.context();
+  ColumnShare share;
   if (context.shares_columns()) {
-    columns_ = JoinedColumns(whole_.info().columns, context);
+    joined_columns_ = JoinedColumns(whole_.info().columns, context);
+    if (start) joined_columns_ = start->columns;
+    share = BlockOfModel(joined_columns_, *whole_.matrix, context);
   } else {
-    columns_ = whole_.info().columns;
-    if (columns_.empty()) Fail("the data has no feature columns");
+    if (whole_.info().columns.empty()) Fail("the data has no feature columns");
+    share.own = start ? start->columns : whole_.info().columns;
   }
-  if (start) columns_ = start->columns;
-
-  ColumnShare share{columns_, {}};
-  if (context.shares_columns()) share = BlockOfModel(columns_, *whole_.matrix, context);
   if (start && whole_.info().columns != share.own) {
     whole_.matrix = AlignedTo(share.own, whole_.matrix, options, context);
     keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.
   }
   for (size_t at = 0; at < share.places.size(); ++at) {
-    if (share.places[at] >= 0) share.own[share.places[at]].name = columns_[at].name;
+    if (share.places[at] >= 0) share.own[share.places[at]].name = joined_columns_[at].name;
   }
   if (whole_.info().columns != share.own) {
     whole_.matrix = Rewrite(whole_.matrix, WithColumns(whole_.info(), share.own), context);

@@ -33,7 +33,9 @@ class TrainingSet {
   const UsableRows& whole() const { return whole_; }
 
   // These two are of the whole data, where ranks hold different columns.
-  const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<Column>& columns() const {
+    return runtime_.context().shares_columns() ? joined_columns_ : whole_.info().columns;
+  }
   const std::vector<float>& feature_weights() const { return feature_weights_; }
 
   // The raw values. They come to the device when first read.
@@ -55,7 +57,7 @@ class TrainingSet {
   std::shared_ptr<DatasetAccess::State> keeper_;
   std::shared_ptr<DMatrix> source_;  // the whole, as it was given
   UsableRows whole_;
-  std::vector<Column> columns_;
+  std::vector<Column> joined_columns_;
   std::vector<float> feature_weights_;
   std::optional<std::vector<int64_t>> places_;  // of a part: its rows' places in `whole_`
   UsableRows rows_;

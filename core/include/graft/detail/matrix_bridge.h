@@ -66,6 +66,7 @@ class ExportedMatrix {
   GraftMatrixInfo Describe() {
     const MatrixInfo& info = matrix_->Info();
     if (columns_.empty()) {
+      columns_.reserve(info.columns.size());
       for (const Column& column : info.columns) {
         columns_.push_back(
             {column.name.c_str(), column.categorical, lists_.Add(column.categories)});
@@ -109,6 +110,7 @@ class ImportedMatrix : public DMatrix {
              {},
              info.feature_weights,
              info.streamed != 0};
+    info_.columns.reserve(info.column_count);
     for (const GraftColumn& column : std::span(info.columns, info.column_count)) {
       info_.columns.push_back({column.name, column.categorical != 0, ToVector(column.categories)});
     }
