@@ -20,6 +20,7 @@ class CrashAfter(TrainingCallback):
             raise CrashError
 
 
+@pytest.mark.filterwarnings("error:the run goes on")
 @pytest.mark.parametrize("more", ["nothing", "early stopping", "a start", "an objective"])
 def test_the_same_call_resumes_to_the_same_bytes(numbers, tmp_path, more):
     data = gb.DMatrix(*numbers)
@@ -65,6 +66,14 @@ def test_other_data_or_parameters_are_refused(numbers, tmp_path):
         gb.train(PARAMS, gb.DMatrix(x, y), 3, xgb_model=start, callbacks=saving)
     with pytest.raises(gb.GraftError, match="max_depth was 3 and is now 4"):
         gb.train(PARAMS | {"max_depth": 4}, gb.DMatrix(x, y), 3, callbacks=saving)
+
+
+def test_a_parameter_that_is_left_out_stays_with_a_warning(numbers, tmp_path):
+    saving = [Checkpoints(tmp_path / "run.json", 2, resume=True)]
+    first = gb.train({"max_depth": 2}, gb.DMatrix(*numbers), 3, callbacks=saving)
+    with pytest.warns(UserWarning, match="its checkpoint's max_depth=2"):
+        again = gb.train({}, gb.DMatrix(*numbers), 3, callbacks=saving)
+    assert again.save_raw() == first.save_raw()
 
 
 def test_a_path_that_cannot_be_written_is_found_before_the_first_round(numbers, tmp_path):

@@ -73,6 +73,7 @@ TEST_F(LongRun, KilledAtAnyMomentLeavesNoFileOrOneThatResumesToTheSameBytes) {
 
 TEST_F(LongRun, ThatIsInterruptedSavesAPartialFileAndLeavesTheOldModel) {
   for (const auto& [signal, status] : {std::pair{"INT", 130}, std::pair{"TERM", 143}}) {
+    Shell("rm -f m.json.partial");
     Write("m.json", "old");
     const Outcome outcome = Signalled(signal, train_ + endless_ + " --model m.json");
     EXPECT_EQ(outcome.status, status);
@@ -80,6 +81,28 @@ TEST_F(LongRun, ThatIsInterruptedSavesAPartialFileAndLeavesTheOldModel) {
     EXPECT_EQ(Read("m.json"), "old");
     ExpectResumes(train_, "m.json.partial");
   }
+}
+
+TEST_F(LongRun, ThatIsInterruptedReplacesNothingButAShorterRun) {
+  const std::string quick = train_ + endless_ + " --model m.json";
+  const std::string slow = quick + " num_parallel_tree=200";
+  Write("m.json.partial", "notes");
+  ExpectHolds(Signalled("TERM", slow, 1).err, {"--resume m.json.partial2)"});
+  ExpectHolds(Signalled("TERM", quick, 300).err, {"--resume m.json.partial2)"});
+  const std::string longest = Read("m.json.partial2");
+  ExpectHolds(Signalled("TERM", slow, 1).err, {"--resume m.json.partial3)"});
+  EXPECT_EQ(Read("m.json.partial"), "notes");
+  EXPECT_TRUE(Read("m.json.partial2") == longest);
+}
+
+TEST_F(LongRun, ThatForgetsToResumeDoesNotReplaceItsCheckpoint) {
+  const std::string words = train_ + " --model m.json --checkpoint-every 1000000";
+  Signalled("TERM", words + endless_);
+  const std::string checkpoint = Read("m.json");
+  ExpectError(words, {"stopped after round", "add --resume m.json", "delete it"});
+  EXPECT_TRUE(Read("m.json") == checkpoint);
+  Output(words + " --rounds 1 --continue m.json");
+  Output(words + " --rounds 1");
 }
 
 TEST_F(LongRun, ThatAskedForCheckpointsSavesAtTheModelsPath) {
@@ -97,6 +120,7 @@ TEST_F(LongRun, ResumesWithAnOffsetHeldOutRowsValidationPagesOrAModelToContinue)
   for (const std::string more :
        {" --offset gap", " --weight gap", " --ignore b --categorical a", " --hold-out 0.3",
         " --valid data.csv", " --memory-limit 32M", " --continue start.json"}) {
+    Shell("rm -f m.json.partial");
     Signalled("TERM", train_ + more + endless_ + " --model m.json");
     ExpectResumes(train_ + more, "m.json.partial");
   }

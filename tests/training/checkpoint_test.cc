@@ -117,6 +117,15 @@ TEST_P(Resuming, NamesTheParameterOrScheduleThatDiffers) {
   EXPECT_THAT(with("", Rounds(2, 4)), FailsWith("2 rounds in all", "3 are done"));
 }
 
+TEST_P(Resuming, WarnsOfEachParameterThatItTakesFromTheCheckpoint) {
+  const std::string settings = "learning_rate=0.5 max_depth=3 tree_method=approx";
+  const Model checkpoint = Begin(settings, Rounds(4), 2);
+  const Model whole = Resume(checkpoint, settings, Rounds(4));
+  EXPECT_THAT(warnings_, testing::IsEmpty());
+  EXPECT_TRUE(SameFile(Resume(checkpoint, "eta=0.5 tree_method=approx", Rounds(4)), whole));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("its checkpoint's max_depth=3")));
+}
+
 TEST_P(Resuming, NamesWhatDiffersInTheData) {
   table_ = Queries(400);
   table_.weights.assign(400, 1);

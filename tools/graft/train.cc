@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "checkpoint_path.h"
 #include "commands.h"
 #include "console.h"
 #include "destination.h"
@@ -112,25 +112,13 @@ int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start)
   return first + std::min(arguments.rounds.value_or(Schedule().rounds), INT64_MAX - first);
 }
 
-// Only a user who asks for checkpoints lets an unfinished run replace the model's file.
-std::string CheckpointPath(const Arguments& arguments) {
-  if (!AtomicFile::IsSpecial(arguments.model)) {
-    return arguments.model + (arguments.checkpoint_every > 0 ? "" : ".partial");
-  }
-  if (arguments.checkpoint_every == 0)
-    return std::filesystem::path(arguments.model).filename() += ".partial";
-  throw Error(fmt::format(
-      "--checkpoint-every needs a file at --model, and {} is a device or a pipe", arguments.model));
-}
-
 }  // namespace
 
 void Train(const Arguments& arguments) {
   const bool saves = arguments.host.team.rank() == 0;
-  if (saves) CheckDestination("--model", arguments.model, arguments);
-  const std::string checkpoint_path = CheckpointPath(arguments);
-  if (saves && checkpoint_path != arguments.model && !AtomicFile::IsSpecial(arguments.model)) {
-    AtomicFile::Probe(checkpoint_path, checkpoint_path + ": cannot save a checkpoint");
+  if (saves) {
+    CheckDestination("--model", arguments.model, arguments);
+    CheckCheckpointPath(arguments);
   }
   const bool resumes = !arguments.resume.empty();
   std::optional<Model> start;
@@ -170,9 +158,12 @@ void Train(const Arguments& arguments) {
     stopped_at.reset();
     progress.Advance(done = rounds, scores);
   };
+  std::string checkpoint_path;
   schedule.on_checkpoint = [&](Model checkpoint) {
-    save(checkpoint, checkpoint_path);
     stopped_at = CourseOf(checkpoint).done;
+    if (!saves) return;
+    checkpoint_path = CheckpointPath(arguments, *stopped_at);
+    save(checkpoint, checkpoint_path);
   };
   DeferSignals();
   Model model = resumes ? booster.Resume(schedule) : booster.Train(schedule);

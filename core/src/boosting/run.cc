@@ -91,6 +91,7 @@ Model Run::Resume(const Schedule& schedule) {
   if (!finished) RequireSameIdentity(note.identity, IdentityOf(schedule));
   TakeUpParameters(note.parameters, start.parameters);
   if (finished) RequireOfThisRun(schedule.own);
+  if (note.course.first == 0) WarnOfThoseLeftOut(note.parameters);  // Else a model lent them.
 
   trainer_.SkipRevising(note.course.done);
   first_ = note.course.first;
@@ -110,6 +111,15 @@ void Run::RequireOfThisRun(const Own& own) const {
   trainer_.context().Warn(
       "this is a finished model, not a checkpoint, so only its first round was held against the "
       "data");
+}
+
+// The caller may have meant to be rid of them.
+void Run::WarnOfThoseLeftOut(const Parameters& at_first) const {
+  for (const auto& [name, value] : trainer_.LeftOut(at_first)) {
+    trainer_.context().Warn(fmt::format(
+        "the run goes on with its checkpoint's {}={} (to train without that, start afresh)", name,
+        value));
+  }
 }
 
 // The caller may give each parameter as the run began, or leave it as the run has retuned it.

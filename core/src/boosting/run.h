@@ -33,6 +33,7 @@ class Run {
   Identity IdentityOf(const Schedule& schedule);
   Model Checkpoint(const Schedule& schedule);
   void RequireOfThisRun(const Own& own) const;
+  void WarnOfThoseLeftOut(const Parameters& at_first) const;
   void TakeUpParameters(const Parameters& at_first, const Parameters& latest);
 
   Trainer& trainer_;

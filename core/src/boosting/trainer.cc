@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <span>
 #include <utility>
@@ -129,6 +130,18 @@ bool Trainer::IsDefault(const Parameters::value_type& parameter) const {
   return std::ranges::any_of(recipe_.used, [&](Declared declared) {
     return std::ranges::count(Resolve(declared, {}), parameter) > 0;
   });
+}
+
+Parameters Trainer::LeftOut(const Parameters& recorded) const {
+  // The data, another parameter or a host's own objective may have set these.
+  constexpr std::array kImplied{"objective", "eval_metric",     "updater",
+                                "offset",    "feature_weights", "base_score"};
+  Parameters left = WithDefaults(given_, recorded, recipe_.used);
+  std::erase_if(left, [&](const auto& item) {
+    return std::ranges::count(given_, item) > 0 || std::ranges::count(kImplied, item.first) > 0 ||
+           IsDefault(item);
+  });
+  return left;
 }
 
 bool Trainer::RegrowsFirstRound(const Own& own) const {

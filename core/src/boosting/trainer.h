@@ -36,6 +36,8 @@ class Trainer {
 
   // Whether a parameter has the value that it would have if nobody gave it.
   bool IsDefault(const Parameters::value_type& parameter) const;
+  // Those of a model's that were someone's choice, and that this run's caller has not given.
+  Parameters LeftOut(const Parameters& recorded) const;
   // Whether the data and the parameters grow the model's first round again, if it has one.
   bool RegrowsFirstRound(const Own& own) const;
   // Of the training data, or of one that is followed.

@@ -1,0 +1,62 @@
+#include "checkpoint_path.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <optional>
+#include <system_error>
+
+#include "graft/detail/atomic_file.h"
+#include "graft/schedule.h"
+
+namespace graft::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Course> UnfinishedRunIn(const std::string& path) {
+  if (AtomicFile::IsSpecial(path)) return std::nullopt;
+  try {
+    const Model model = LoadModel(path);
+    return model.checkpoint.empty() ? std::nullopt : std::optional(CourseOf(model));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::string PartialOf(const std::string& model) {
+  return (AtomicFile::IsSpecial(model) ? fs::path(model).filename().string() : model) + ".partial";
+}
+
+}  // namespace
+
+void CheckCheckpointPath(const Arguments& arguments) {
+  const std::string& model = arguments.model;
+  if (arguments.checkpoint_every == 0) {
+    if (AtomicFile::IsSpecial(model)) return;
+    return AtomicFile::Probe(PartialOf(model), PartialOf(model) + ": cannot save a checkpoint");
+  }
+  if (AtomicFile::IsSpecial(model)) {
+    throw Error(fmt::format(
+        "--checkpoint-every needs a file at --model, and {} is a device or a pipe", model));
+  }
+  std::error_code absent;
+  if (!arguments.resume.empty() || fs::equivalent(model, arguments.start, absent)) return;
+  if (const std::optional<Course> course = UnfinishedRunIn(model)) {
+    throw Error(fmt::format(
+        "--model {0} holds a run that stopped after round {1} of {2} (to go on, add --resume {0}; "
+        "to start afresh, delete it)",
+        model, course->done, course->last));
+  }
+}
+
+std::string CheckpointPath(const Arguments& arguments, int64_t done) {
+  if (arguments.checkpoint_every > 0) return arguments.model;
+  for (int number = 1;; ++number) {
+    std::string path = PartialOf(arguments.model) + (number > 1 ? std::to_string(number) : "");
+    if (std::error_code absent; !fs::exists(path, absent)) return path;
+    if (const auto course = UnfinishedRunIn(path); course && course->done <= done) return path;
+  }
+}
+
+}  // namespace graft::command
