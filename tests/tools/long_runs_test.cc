@@ -95,11 +95,15 @@ TEST_F(LongRun, ThatIsInterruptedReplacesNothingButAShorterRun) {
   EXPECT_TRUE(Read("m.json.partial2") == longest);
 }
 
-TEST_F(LongRun, ThatForgetsToResumeDoesNotReplaceItsCheckpoint) {
+TEST_F(LongRun, ThatForgetsToResumeOrResumesAShorterRunDoesNotReplaceItsCheckpoint) {
   const std::string words = train_ + " --model m.json --checkpoint-every 1000000";
-  Signalled("TERM", words + endless_);
+  Signalled("TERM", words + endless_, 300);
+  Signalled("TERM", train_ + endless_ + " --model m.json num_parallel_tree=200", 1);
   const std::string checkpoint = Read("m.json");
-  ExpectError(words, {"stopped after round", "add --resume m.json", "delete it"});
+  for (const char* more : {"", " --resume m.json.partial", " --continue m.json.partial"}) {
+    ExpectError(words + " --rounds 1" + more,
+                {"stopped after round", "--resume m.json;", "delete"});
+  }
   EXPECT_TRUE(Read("m.json") == checkpoint);
   Output(words + " --rounds 1 --continue m.json");
   Output(words + " --rounds 1");

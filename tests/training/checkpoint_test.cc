@@ -123,7 +123,9 @@ TEST_P(Resuming, WarnsOfEachParameterThatItTakesFromTheCheckpoint) {
   const Model whole = Resume(checkpoint, settings, Rounds(4));
   EXPECT_THAT(warnings_, testing::IsEmpty());
   EXPECT_TRUE(SameFile(Resume(checkpoint, "eta=0.5 tree_method=approx", Rounds(4)), whole));
-  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("its checkpoint's max_depth=3")));
+  Resume(Begin("objective=reg:absoluteerror", Rounds(4), 2), "", Rounds(4));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("its checkpoint's max_depth=3"),
+                                     HasSubstr("its checkpoint's objective=reg:absoluteerror")));
 }
 
 TEST_P(Resuming, NamesWhatDiffersInTheData) {

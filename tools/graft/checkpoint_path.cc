@@ -40,21 +40,22 @@ void CheckCheckpointPath(const Arguments& arguments) {
     throw Error(fmt::format(
         "--checkpoint-every needs a file at --model, and {} is a device or a pipe", model));
   }
-  std::error_code absent;
-  if (!arguments.resume.empty() || fs::equivalent(model, arguments.start, absent)) return;
-  if (const std::optional<Course> course = UnfinishedRunIn(model)) {
-    throw Error(fmt::format(
-        "--model {0} holds a run that stopped after round {1} of {2} (to go on, add --resume {0}; "
-        "to start afresh, delete it)",
-        model, course->done, course->last));
-  }
+  const std::optional<Course> there = UnfinishedRunIn(model);
+  if (!there) return;
+  const std::optional<Course> own =
+      UnfinishedRunIn(arguments.resume.empty() ? arguments.start : arguments.resume);
+  if (own && own->done >= there->done) return;
+  throw Error(fmt::format(
+      "--model {0} holds a run that stopped after round {1} of {2} (to go on with it, give "
+      "--resume {0}; to replace it, delete it)",
+      model, there->done, there->last));
 }
 
 std::string CheckpointPath(const Arguments& arguments, int64_t done) {
   if (arguments.checkpoint_every > 0) return arguments.model;
   for (int number = 1;; ++number) {
     std::string path = PartialOf(arguments.model) + (number > 1 ? std::to_string(number) : "");
-    if (std::error_code absent; !fs::exists(path, absent)) return path;
+    if (std::error_code absent; !fs::exists(fs::symlink_status(path, absent))) return path;
     if (const auto course = UnfinishedRunIn(path); course && course->done <= done) return path;
   }
 }

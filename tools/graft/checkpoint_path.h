@@ -1,4 +1,4 @@
-// Where `train` saves an unfinished run, so that it costs the user no other file.
+// Where `train` saves an unfinished run, so that it replaces no longer one.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace graft::command {
 
-// Finds out before the work that a checkpoint could not be saved, or would replace another run's.
+// Finds out before the work that a checkpoint could not be saved, or would replace a longer run.
 void CheckCheckpointPath(const Arguments& arguments);
 
 // Only a user who asks for checkpoints lets an unfinished run replace the model's file. Otherwise

@@ -209,6 +209,13 @@ Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
   return recipe;
 }
 
+bool IsImplied(const std::string& objective, const MatrixInfo& info, int64_t num_class,
+               const Runtime& runtime) {
+  return objective == WhereThereAreRows(runtime.team(), info.rows,
+                                        [&] { return SuitedObjective(info, num_class).first; }) ||
+         (num_class > 1 && objective.starts_with("multi:"));
+}
+
 Parameters Record(const Recipe& recipe) {
   std::map<std::string, std::string> recorded;
   for (const Declared declared : recipe.used) {

@@ -32,6 +32,10 @@ struct Recipe {
 Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
                   const std::optional<Model>& start, const Runtime& runtime, Registry& registry);
 
+// Whether a run that named no objective might have this one. Hosts choose among those for classes.
+bool IsImplied(const std::string& objective, const MatrixInfo& info, int64_t num_class,
+               const Runtime& runtime);
+
 // The parameters that a model keeps, by name. What was left to a default is as it was settled.
 Parameters Record(const Recipe& recipe);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <span>
 #include <utility>
@@ -134,11 +133,13 @@ bool Trainer::IsDefault(const Parameters::value_type& parameter) const {
 
 Parameters Trainer::LeftOut(const Parameters& recorded) const {
   // The data, another parameter or a host's own objective may have set these.
-  constexpr std::array kImplied{"objective", "eval_metric",     "updater",
-                                "offset",    "feature_weights", "base_score"};
+  std::vector implied{"eval_metric", "updater", "offset", "feature_weights", "base_score"};
+  if (IsImplied(model_.objective, data_.whole().info(), options_.num_class, runtime_)) {
+    implied.push_back("objective");
+  }
   Parameters left = WithDefaults(given_, recorded, recipe_.used);
   std::erase_if(left, [&](const auto& item) {
-    return std::ranges::count(given_, item) > 0 || std::ranges::count(kImplied, item.first) > 0 ||
+    return std::ranges::count(given_, item) > 0 || std::ranges::count(implied, item.first) > 0 ||
            IsDefault(item);
   });
   return left;

@@ -64,7 +64,7 @@ class Checkpoints(TrainingCallback):
     """Saves the run at `path` after every `every` rounds, and when Ctrl-C or SIGTERM stops it.
 
     With `resume`, the same call goes on from that file if it is there, to the uninterrupted run's
-    model. It refuses other data or parameters, and warns of any that the call leaves out.
+    model. It refuses other data or parameters. Any that the call leaves out stay as they were.
     """
 
     path: str | os.PathLike[str]
