@@ -127,7 +127,8 @@ def main() -> int:
 
     save()  # A bad path fails now, not after the first workload.
     title = ", ".join(f"{name} {value}" for name, value in settings.items())
-    print(f"{title}. {report.LEGEND}", report.HEADER, sep="\n", flush=True)
+    caution = " The loss is of only 1% of the test rows." if args.shap else ""
+    print(f"{title}. {report.LEGEND}{caution}", report.HEADER, sep="\n", flush=True)
     for name, children in start_children(args, machine).items():
         measure(children, machine, args)
         new = [report.Row(name, library, c.results, c.failures) for library, c in children.items()]

@@ -1,6 +1,9 @@
 """The test loss, worked out in one way for every library."""
 
+from typing import Any
+
 import numpy as np
+from scipy.sparse import issparse
 from scipy.special import expit, softmax
 from workloads import Workload
 
@@ -14,9 +17,10 @@ def _ndcg_at_10(grades: np.ndarray, scores: np.ndarray) -> float:
     return gain(np.argsort(-scores, kind="stable")) / best if best > 0 else 1
 
 
-def predicted_by_shap(test: Workload, values: np.ndarray) -> np.ndarray:
+def predicted_by_shap(test: Workload, values: Any) -> np.ndarray:
     """A row's SHAP values add up to its margin, for each output."""
     rows, columns = test.x.shape
+    values = values.toarray() if issparse(values) else values
     margins = values.reshape(rows, -1, columns + 1).sum(axis=2)
     if test.params["objective"].startswith("multi"):
         return np.asarray(softmax(margins, axis=1))
