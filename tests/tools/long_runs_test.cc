@@ -90,7 +90,8 @@ TEST_F(LongRun, ThatIsInterruptedReplacesNothingButAShorterRun) {
   ExpectHolds(Signalled("TERM", slow, 1).err, {"--resume m.json.partial2)"});
   ExpectHolds(Signalled("TERM", quick, 300).err, {"--resume m.json.partial2)"});
   const std::string longest = Read("m.json.partial2");
-  ExpectHolds(Signalled("TERM", slow, 1).err, {"--resume m.json.partial3)"});
+  Shell("ln -s nowhere m.json.partial3");
+  ExpectHolds(Signalled("TERM", slow, 1).err, {"--resume m.json.partial4)"});
   EXPECT_EQ(Read("m.json.partial"), "notes");
   EXPECT_TRUE(Read("m.json.partial2") == longest);
 }
@@ -100,11 +101,15 @@ TEST_F(LongRun, ThatForgetsToResumeOrResumesAShorterRunDoesNotReplaceItsCheckpoi
   Signalled("TERM", words + endless_, 300);
   Signalled("TERM", train_ + endless_ + " --model m.json num_parallel_tree=200", 1);
   const std::string checkpoint = Read("m.json");
-  for (const char* more : {"", " --resume m.json.partial", " --continue m.json.partial"}) {
+  Write("copy.json", checkpoint);
+  for (const char* more : {"", " --resume m.json.partial", " --continue copy.json"}) {
     ExpectError(words + " --rounds 1" + more,
                 {"stopped after round", "--resume m.json;", "delete"});
   }
   EXPECT_TRUE(Read("m.json") == checkpoint);
+  const int64_t done = LoadModel(folder() / "copy.json").rounds();
+  Output(words + " --resume copy.json --rounds " + to_string(done + 1));
+  Write("m.json", checkpoint);
   Output(words + " --rounds 1 --continue m.json");
   Output(words + " --rounds 1");
 }

@@ -40,11 +40,12 @@ void CheckCheckpointPath(const Arguments& arguments) {
     throw Error(fmt::format(
         "--checkpoint-every needs a file at --model, and {} is a device or a pipe", model));
   }
+  const std::string& start = arguments.resume.empty() ? arguments.start : arguments.resume;
+  if (std::error_code absent; fs::equivalent(model, start, absent)) return;
   const std::optional<Course> there = UnfinishedRunIn(model);
   if (!there) return;
-  const std::optional<Course> own =
-      UnfinishedRunIn(arguments.resume.empty() ? arguments.start : arguments.resume);
-  if (own && own->done >= there->done) return;
+  const std::optional<Course> resumed = UnfinishedRunIn(arguments.resume);
+  if (resumed && resumed->done >= there->done) return;
   throw Error(fmt::format(
       "--model {0} holds a run that stopped after round {1} of {2} (to go on with it, give "
       "--resume {0}; to replace it, delete it)",

@@ -32,7 +32,8 @@ struct Recipe {
 Recipe MakeRecipe(const TrainingSet& training, const Parameters& given,
                   const std::optional<Model>& start, const Runtime& runtime, Registry& registry);
 
-// Whether a run that named no objective might have this one. Hosts choose among those for classes.
+// Whether a run that named no objective might have this one. With `num_class`, a host may have
+// chosen any `multi:` objective.
 bool IsImplied(const std::string& objective, const MatrixInfo& info, int64_t num_class,
                const Runtime& runtime);
 
