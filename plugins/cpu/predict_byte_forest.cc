@@ -1,10 +1,11 @@
 #include "cpu/predict_byte_forest.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
 #include <span>
-#include <utility>
 
 #include "graft/context.h"
 
@@ -15,14 +16,15 @@ using tree::FlatForest;
 using tree::FlatSplit;
 using tree::Node;
 
-// With more steps than this, walking a tree is quicker.
-constexpr size_t kMaxSteps = 2 * ByteTree::kMaxLeaves;
+static_assert(Plane::kMaxThresholds - 1 + Plane::kRankOffset < INT8_MAX,
+              "a step's limit, one above the rank, must fit in a byte");
 
-constexpr uint32_t Repeated(uint8_t byte) { return byte * 0x01010101U; }
+// With more comparisons and tables than this, walking a tree is quicker.
+constexpr size_t kMaxCost = 2 * StepTree::kMaxLeaves;
 
-bool IsSmall(std::span<const Node> nodes) { return std::ssize(nodes) < 2 * ByteTree::kMaxLeaves; }
+bool IsSmall(std::span<const Node> nodes) { return std::ssize(nodes) < 2 * StepTree::kMaxLeaves; }
 
-using Tables = std::map<uint32_t, decltype(SetStep::table)>;  // by window
+using Tables = std::map<uint32_t, SetStep::Table>;  // by window
 
 // A split in the terms of the planes. It has tables if it is by category.
 struct Test {
@@ -52,14 +54,14 @@ struct Test {
 // A test for each node, blank at a leaf. None if the tree cannot use the planes.
 std::vector<Test> TestsOf(const FlatForest& forest, std::span<const Node> nodes) {
   std::vector<Test> tests(nodes.size());
-  size_t steps = 0;
+  size_t cost = 0;
   bool by_category = false;
   for (size_t place = 0; place < nodes.size(); ++place) {
     if (nodes[place].is_leaf()) continue;
     tests[place] = Test(forest.Unpack(nodes[place]));
-    steps += std::max<size_t>(1, tests[place].tables.size());
+    cost += std::max<size_t>(1, tests[place].tables.size());
     by_category |= !tests[place].tables.empty();
-    if (by_category && (steps > kMaxSteps || !IsSmall(nodes))) return {};
+    if (by_category && (cost > kMaxCost || !IsSmall(nodes))) return {};
   }
   return tests;
 }
@@ -122,15 +124,14 @@ RankNode RankNodeOf(const Test& test, const Questions& questions) {
           static_cast<int8_t>(index % Plane::kMaxThresholds + Plane::kRankOffset)};
 }
 
-void AddSteps(const Test& test, const Questions& questions, uint8_t from, uint8_t to,
-              ByteTree::Run& run) {
+PlaneNode PlaneNodeOf(const Test& test, const Questions& questions) {
+  if (test.tables.empty()) return {RankNodeOf(test, questions)};
+  PlaneNode node{{.jump = test.jump}};
   for (const auto& [window, table] : test.tables) {
     const uint32_t plane = questions.windows.first_plane + 2 * questions.windows.IndexOf(window);
-    run.set_steps.push_back({table, plane, Repeated(from), Repeated(to)});
+    node.set_steps.push_back({table, plane, {}});
   }
-  if (!test.tables.empty()) return;
-  const RankNode node = RankNodeOf(test, questions);
-  run.rank_steps.push_back({node.plane, Repeated(from), Repeated(to), Repeated(node.rank)});
+  return node;
 }
 
 ByteTree LayOutLarge(std::span<const Test> tests, std::span<const Questions> questions) {
@@ -141,36 +142,20 @@ ByteTree LayOutLarge(std::span<const Test> tests, std::span<const Questions> que
   return tree;
 }
 
-// Each run takes every split by number that is ready, and then every split by category.
 ByteTree LayOutSmall(std::span<const Node> nodes, std::span<const Test> tests,
                      std::span<const Questions> questions) {
-  ByteTree tree;
-  if (tests.empty()) return tree;
-  tree.leaves.resize(CeilDiv(std::ssize(nodes) / 2 + 1, ByteForest::kMaxLanes) *
-                     ByteForest::kMaxLanes);
-  std::array<std::vector<std::pair<uint32_t, uint8_t>>, 2> ready;  // by number, by category
-  const auto reach = [&](uint32_t place, uint8_t number) {
+  if (tests.empty()) return {};
+  std::vector<PlaneNode> on_planes(nodes.size());
+  for (size_t place = 0; place < nodes.size(); ++place) {
     if (nodes[place].is_leaf()) {
-      tree.leaves[number] = nodes[place].number();
+      on_planes[place].leaf = nodes[place].number();
     } else {
-      ready[tests[place].tables.empty() ? 0 : 1].emplace_back(place, number);
-    }
-  };
-  reach(0, tree.leaf_count++);
-  while (!ready[0].empty() || !ready[1].empty()) {
-    ByteTree::Run& run = tree.runs.emplace_back();
-    for (auto& splits : ready) {
-      while (!splits.empty()) {
-        const auto [place, from] = splits.back();
-        splits.pop_back();
-        const Test& test = tests[place];
-        const uint8_t to = tree.leaf_count++;
-        AddSteps(test, questions[test.slot], from, to, run);
-        reach(place + test.jump, from);
-        reach(place + test.jump + 1, to);
-      }
+      on_planes[place] = PlaneNodeOf(tests[place], questions[tests[place].slot]);
     }
   }
+  ByteTree tree{.steps = MakeSteps(on_planes)};
+  tree.steps.leaves.resize(CeilDiv(tree.steps.leaf_count, ByteForest::kMaxLanes) *
+                           ByteForest::kMaxLanes);
   return tree;
 }
 

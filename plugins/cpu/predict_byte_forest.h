@@ -1,21 +1,13 @@
-// A forest laid out so that one instruction tests a split for a whole vector of rows.
-//
-// A block of rows is first turned into planes, each with a byte a row. Then every row meets every
-// split of a tree, parents first, carrying a byte that ends as its leaf's number. The byte starts
-// at 0; a left child keeps its parent's number, and a right child has a new one:
-//
-//   if x < 5:                    from  to  where
-//     if y < 2: leaf 0              0   1  x >= 5
-//     else:     leaf 2              0   2  y >= 2
-//   else:       leaf 1
+// A forest laid out for blocks of rows that have been turned into planes, each with a byte a row.
+// One instruction can then test a split for a whole vector of rows.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
+#include "cpu/predict_steps.h"
 #include "graft/page_view.h"
 #include "tree/forest.h"
 
@@ -32,7 +24,7 @@ struct Plane {
   };
 
   static constexpr uint32_t kMaxThresholds = 255;
-  static constexpr uint32_t kWindowKeys = 128;
+  static constexpr uint32_t kWindowKeys = 8 * sizeof(SetStep::Table);
   static constexpr int32_t kRankOffset = -128;
 
   static constexpr uint32_t KeyOf(float cell) {
@@ -56,44 +48,11 @@ struct Plane {
   uint32_t first;  // or else its window
 };
 
-// Steps repeat each byte four times, since a load can broadcast a word but not a byte.
-struct RankStep {
-  uint32_t plane;
-  uint32_t from;
-  uint32_t to;
-  uint32_t rank;  // rows above this move
-};
-
-// A split by category has a step for each window in which some key goes right.
-struct SetStep {
-  alignas(16) std::array<uint8_t, Plane::kWindowKeys / 8> table;
-  uint32_t plane;  // the first of the pair
-  uint32_t from;
-  uint32_t to;
-};
-
-// A row whose byte is above `rank` goes to the right child. No byte is above a leaf's.
-struct RankNode {
-  uint32_t jump = 0;
-  uint16_t plane = 0;
-  int8_t rank = std::numeric_limits<int8_t>::max();
-};
-
-// A small tree has runs and leaves. A larger one has nodes, to be walked over the planes, if all
-// its splits are by number. Any other has nothing here.
+// A small tree has steps. A larger one has nodes, to be walked over the planes, if all its splits
+// are by number. Any other has nothing here.
 struct ByteTree {
-  static constexpr int32_t kMaxLeaves = 256;
-
-  // Each kind of step comes in runs, so that the loop over steps does not branch on the kind.
-  struct Run {
-    std::vector<RankStep> rank_steps;
-    std::vector<SetStep> set_steps;
-  };
-
-  std::vector<Run> runs;
-  int32_t leaf_count = 0;
-  std::vector<float> leaves;
-  std::vector<RankNode> nodes;  // in the FlatForest's order
+  StepTree steps = {};
+  std::vector<RankNode> nodes = {};  // in the FlatForest's order
 };
 
 struct ByteForest {

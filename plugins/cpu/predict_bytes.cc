@@ -99,8 +99,8 @@ void PredictBlocks(Context context, const FlatForest& forest, const ByteForest& 
     encode(begin, end, planes.get());
     SumTrees(forest, prediction, begin, end, [&](int32_t tree, float* sums) {
       const ByteTree& layout = bytes.trees[tree];
-      if (layout.leaf_count > 0) {
-        AddByteTree(layout, planes.get(), sums);
+      if (layout.steps.leaf_count > 0) {
+        AddStepTree(layout.steps, planes.get(), sums);
       } else if (!layout.nodes.empty()) {
         WalkRanks(layout.nodes.data(), forest.Nodes(tree).data(), planes.get(), sums);
       } else {

@@ -1,4 +1,4 @@
-// Predicts a batch by testing each split for many rows at once, as predict_byte_forest.h tells.
+// Predicts a batch by testing each split for many rows at once, as predict_steps.h tells.
 #pragma once
 
 #include "cpu/predict_byte_forest.h"

@@ -20,7 +20,7 @@ bool HasVectors() { return false; }
 void EncodeDense(const ByteForest&, std::span<const int32_t>, View<const float>, uint8_t*) {
   HWY_ASSERT(false);
 }
-void AddByteTree(const ByteTree&, const uint8_t*, float*) { HWY_ASSERT(false); }
+void AddStepTree(const StepTree&, const uint8_t*, float*) { HWY_ASSERT(false); }
 
 #else
 
@@ -45,10 +45,9 @@ HWY_INLINE Floats Lookup(const float* table, int32_t size, Ints index) {
   const auto lane = hn::IndicesFromVec(kFloats, hn::And(index, hn::Set(kInts, lanes - 1)));
   Floats found = hn::TableLookupLanes(hn::LoadU(kFloats, table), lane);
   for (int32_t first = lanes; first < size; first += lanes) {
-    index = hn::Sub(index, hn::Set(kInts, lanes));
-    const auto earlier = hn::RebindMask(kFloats, hn::Lt(index, hn::Zero(kInts)));
-    found = hn::IfThenElse(earlier, found,
-                           hn::TableLookupLanes(hn::LoadU(kFloats, table + first), lane));
+    const auto later = hn::RebindMask(kFloats, hn::Gt(index, hn::Set(kInts, first - 1)));
+    found =
+        hn::IfThenElse(later, hn::TableLookupLanes(hn::LoadU(kFloats, table + first), lane), found);
   }
   return found;
 }
@@ -170,14 +169,24 @@ HWY_INLINE Bytes LoadBytes(const uint8_t* bytes) {
   return hn::Load(kBytes, reinterpret_cast<const int8_t*>(bytes));
 }
 
-HWY_INLINE auto GoesRight(const RankStep& step, const uint8_t* plane) {
-  return hn::Gt(LoadBytes(plane), Broadcast(step.rank));
+// The number that each row would leave the step with, had it come to node `kNode` of the step.
+template <int kNode = 0, int kLevels>
+HWY_INLINE Bytes Leave(const RankStep<kLevels>& step, const uint8_t* planes) {
+  if constexpr (kNode >= RankStep<kLevels>::kSplits) {
+    return Broadcast(step.numbers[kNode - RankStep<kLevels>::kSplits]);
+  } else {
+    const auto& [plane, limit] = step.splits[kNode];
+    return hn::IfThenElse(hn::Lt(LoadBytes(planes + size_t{plane} * kBlockRows), Broadcast(limit)),
+                          Leave<2 * kNode + 1>(step, planes), Leave<2 * kNode + 2>(step, planes));
+  }
 }
 
-HWY_INLINE auto GoesRight(const SetStep& step, const uint8_t* plane) {
+HWY_INLINE Bytes Leave(const SetStep& step, const uint8_t* planes) {
+  const uint8_t* plane = planes + size_t{step.plane} * kBlockRows;
   const Bytes table = hn::LoadDup128(kBytes, reinterpret_cast<const int8_t*>(step.table.data()));
   const Bytes bits = hn::TableLookupBytes(table, LoadBytes(plane));
-  return hn::Ne(hn::And(bits, LoadBytes(plane + kBlockRows)), hn::Zero(kBytes));
+  return hn::IfThenElse(hn::Eq(hn::And(bits, LoadBytes(plane + kBlockRows)), hn::Zero(kBytes)),
+                        Broadcast(step.numbers[0]), Broadcast(step.numbers[1]));
 }
 
 // `numbers` are the bytes of consecutive vectors of rows. They are a pack, since on some processors
@@ -185,27 +194,27 @@ HWY_INLINE auto GoesRight(const SetStep& step, const uint8_t* plane) {
 template <class Step, class... Numbers>
 HWY_INLINE void Take(const std::vector<Step>& steps, const uint8_t* planes, Numbers&... numbers) {
   for (const Step& step : steps) {
-    const Bytes from = Broadcast(step.from);
-    const Bytes to = Broadcast(step.to);
-    const uint8_t* plane = planes + size_t{step.plane} * kBlockRows;
-    ((numbers = hn::IfThenElse(hn::And(GoesRight(step, plane), hn::Eq(numbers, from)), to, numbers),
-      plane += hn::Lanes(kBytes)),
+    const Bytes here = Broadcast(step.numbers[0]);
+    const uint8_t* rows = planes;
+    ((numbers = hn::IfThenElse(hn::Eq(numbers, here), Leave(step, rows), numbers),
+      rows += hn::Lanes(kBytes)),
      ...);
   }
 }
 
 template <class... Numbers>
-HWY_INLINE void FindLeaves(const ByteTree& tree, const uint8_t* planes, uint8_t* leaves,
+HWY_INLINE void FindLeaves(const StepTree& tree, const uint8_t* planes, uint8_t* leaves,
                            Numbers... numbers) {
-  for (const ByteTree::Run& run : tree.runs) {
-    Take(run.rank_steps, planes, numbers...);
+  for (const StepTree::Run& run : tree.runs) {
+    Take(run.single_steps, planes, numbers...);
+    Take(run.double_steps, planes, numbers...);
     Take(run.set_steps, planes, numbers...);
   }
   ((hn::Store(numbers, kBytes, reinterpret_cast<int8_t*>(leaves)), leaves += hn::Lanes(kBytes)),
    ...);
 }
 
-void AddByteTree(const ByteTree& tree, const uint8_t* planes, float* sums) {
+void AddStepTree(const StepTree& tree, const uint8_t* planes, float* sums) {
   // Eight vectors at once hide the latency of a step.
   static_assert(kBlockRows % (8 * sizeof(float) * ByteForest::kMaxLanes) == 0);
   HWY_ALIGN_MAX uint8_t leaves[kBlockRows];
@@ -234,7 +243,7 @@ namespace graft::cpu {
 
 HWY_EXPORT(HasVectors);
 HWY_EXPORT(EncodeDense);
-HWY_EXPORT(AddByteTree);
+HWY_EXPORT(AddStepTree);
 
 bool HasVectors() { return HWY_DYNAMIC_DISPATCH(HasVectors)(); }
 
@@ -243,8 +252,8 @@ void EncodeDense(const ByteForest& forest, std::span<const int32_t> columns,
   HWY_DYNAMIC_DISPATCH(EncodeDense)(forest, columns, block, planes);
 }
 
-void AddByteTree(const ByteTree& tree, const uint8_t* planes, float* sums) {
-  HWY_DYNAMIC_DISPATCH(AddByteTree)(tree, planes, sums);
+void AddStepTree(const StepTree& tree, const uint8_t* planes, float* sums) {
+  HWY_DYNAMIC_DISPATCH(AddStepTree)(tree, planes, sums);
 }
 
 }  // namespace graft::cpu

@@ -18,6 +18,6 @@ void EncodeDense(const ByteForest& forest, std::span<const int32_t> columns,
                  View<const float> block, uint8_t* planes);
 
 // Adds a leaf to each of kBlockRows sums.
-void AddByteTree(const ByteTree& tree, const uint8_t* planes, float* sums);
+void AddStepTree(const StepTree& tree, const uint8_t* planes, float* sums);
 
 }  // namespace graft::cpu

@@ -81,6 +81,13 @@ TEST_P(PredictorShapes, TreesOfAnySizeWillDo) {
   }
 }
 
+TEST_P(PredictorShapes, TreesMayFillEachLevel) {
+  for (const int32_t leaves : {4, 128, 256}) {
+    SCOPED_TRACE(leaves);
+    ExpectNaiveMargins({.leaves = leaves, .growth = Shape::kLevelByLevel});
+  }
+}
+
 TEST_P(PredictorShapes, TreesMayBeLongChains) {
   ExpectNaiveMargins({.leaves = 256, .growth = Shape::kNewestLeaf});
   ExpectNaiveMargins({.categorical = 8, .leaves = 200, .growth = Shape::kNewestLeaf});
