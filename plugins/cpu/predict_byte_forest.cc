@@ -91,6 +91,7 @@ void AddRankPlane(std::span<const float> rising, bool missing_left, ByteForest& 
   const int levels = std::bit_width(rising.size());
   forest.planes.push_back({Plane::kRank, missing_left, static_cast<uint8_t>(levels),
                            static_cast<uint32_t>(forest.thresholds.size())});
+  forest.thresholds.push_back(kMissing);  // the root's place is 1
   for (size_t gap = size_t{1} << levels; gap > 1; gap /= 2) {
     for (size_t index = gap / 2 - 1; index < size_t{1} << levels; index += gap) {
       forest.thresholds.push_back(index < rising.size() ? rising[index] : kMissing);

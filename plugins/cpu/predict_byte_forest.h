@@ -44,7 +44,7 @@ struct Plane {
 
   Kind kind;
   bool missing_left;
-  uint8_t levels;  // of its search tree, whose level k starts at `first` + 2^k - 1 in `thresholds`
+  uint8_t levels;  // of its search tree, whose level k starts at `first` + 2^k in `thresholds`
   uint32_t first;  // or else its window
 };
 
@@ -71,7 +71,7 @@ struct ByteForest {
         IsMissing(cell) ? plane.missing_as() : std::min(cell, std::numeric_limits<float>::max());
     uint32_t place = 1;
     for (int level = 0; level < plane.levels; ++level) {
-      place += place + static_cast<uint32_t>(value >= thresholds[plane.first + place - 1]);
+      place += place + static_cast<uint32_t>(value >= thresholds[plane.first + place]);
     }
     return place - (1U << plane.levels) + Plane::kRankOffset;
   }

@@ -52,33 +52,44 @@ HWY_INLINE Floats Lookup(const float* table, int32_t size, Ints index) {
   return found;
 }
 
-// ByteForest::Encode for a column of a tile. All rows take a level of the search before any takes
-// the next, so that their latencies overlap.
+// One level further down a search tree, from the nodes with these thresholds.
+HWY_INLINE Ints Descend(Ints place, Floats value, Floats threshold) {
+  const Ints reached = hn::VecFromMask(kInts, hn::RebindMask(kInts, hn::Ge(value, threshold)));
+  return hn::Sub(hn::Add(place, place), reached);
+}
+
+// ByteForest::Encode for a column of a tile. The top levels of the search fit in one vector. Below
+// those, all rows take a level before any takes the next, so that their latencies overlap.
 HWY_INLINE void Rank(const Plane& plane, const float* thresholds, const float* cells,
                      uint8_t* bytes) {
-  const size_t lanes = hn::Lanes(kFloats);
+  const int32_t lanes = hn::Lanes(kFloats);
+  const int32_t bottom = 1 << plane.levels;
+  const Floats top = hn::LoadU(kFloats, thresholds);
   HWY_ALIGN_MAX float values[kTileRows];
-  HWY_ALIGN_MAX int32_t ranks[kTileRows];
-  for (size_t row = 0; row < kTileRows; row += lanes) {
+  HWY_ALIGN_MAX int32_t places[kTileRows];
+  for (int32_t row = 0; row < kTileRows; row += lanes) {
     const Floats cell = hn::Load(kFloats, cells + row);
     const Floats finite = hn::Min(cell, hn::Set(kFloats, std::numeric_limits<float>::max()));
-    hn::Store(hn::IfThenElse(hn::IsNaN(cell), hn::Set(kFloats, plane.missing_as()), finite),
-              kFloats, values + row);
-    hn::Store(hn::Zero(kInts), kInts, ranks + row);
+    const Floats value =
+        hn::IfThenElse(hn::IsNaN(cell), hn::Set(kFloats, plane.missing_as()), finite);
+    Ints place = Descend(hn::Set(kInts, 1), value, hn::Set(kFloats, thresholds[1]));
+    for (int32_t size = 2; size < std::min(lanes, bottom); size *= 2) {
+      place = Descend(place, value, hn::TableLookupLanes(top, hn::IndicesFromVec(kFloats, place)));
+    }
+    hn::Store(value, kFloats, values + row);
+    hn::Store(place, kInts, places + row);
   }
-  for (int32_t size = 1; size < 1 << plane.levels; size *= 2) {
+  for (int32_t size = lanes; size < bottom; size *= 2) {
 #pragma GCC unroll 4
-    for (size_t row = 0; row < kTileRows; row += lanes) {
-      const Ints rank = hn::Load(kInts, ranks + row);
-      const auto reached = hn::RebindMask(kInts, hn::Ge(hn::Load(kFloats, values + row),
-                                                        Lookup(thresholds + size - 1, size, rank)));
-      hn::Store(hn::Sub(hn::Add(rank, rank), hn::VecFromMask(kInts, reached)), kInts, ranks + row);
+    for (int32_t row = 0; row < kTileRows; row += lanes) {
+      const Ints place = hn::Load(kInts, places + row);
+      const Floats threshold =
+          Lookup(thresholds + size, size, hn::Sub(place, hn::Set(kInts, size)));
+      hn::Store(Descend(place, hn::Load(kFloats, values + row), threshold), kInts, places + row);
     }
   }
-  for (size_t row = 0; row < kTileRows; row += lanes) {
-    const hn::Rebind<int8_t, decltype(kInts)> narrow;
-    const Ints rank = hn::Add(hn::Load(kInts, ranks + row), hn::Set(kInts, Plane::kRankOffset));
-    hn::Store(hn::DemoteTo(narrow, rank), narrow, reinterpret_cast<int8_t*>(bytes + row));
+  for (int32_t row = 0; row < kTileRows; ++row) {
+    bytes[row] = places[row] - bottom + Plane::kRankOffset;
   }
 }
 
