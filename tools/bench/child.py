@@ -4,6 +4,7 @@ The child shares the parent's arrays, with no copy.
 """
 
 import multiprocessing
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -12,6 +13,9 @@ from typing import Any
 from trial import Trial
 
 Step = Callable[[Trial], Any]
+
+# Idle OpenMP threads spin for some 10 ms, which would take cores from the next library's step.
+_REST_SECONDS = 0.05
 
 
 def _serve(trial: Trial, connection: Connection, parents_end: Connection) -> None:
@@ -48,6 +52,7 @@ class Child:
         """Returns whether the step worked. One that has failed is not tried again."""
         if self._connection.closed or step.__name__ in self.failures:
             return False
+        time.sleep(_REST_SECONDS)
         with suppress(ConnectionError):  # _receive reports the child's death
             self._connection.send(step)
         return self._receive(step.__name__)
