@@ -18,7 +18,6 @@ using tree::FlatForest;
 using Node = RowForest::Node;
 
 constexpr int32_t kTogether = 12;
-constexpr int64_t kRowsAhead = 2;
 
 // Only a missing value may reach a threshold of infinity.
 GRAFT_VECTORISED void Clamp(float* first, float* second, size_t count) {
@@ -35,11 +34,7 @@ void WriteCells(std::span<const int32_t> columns, const RowForest& forest, const
                 int64_t row, float* cells) {
   const RowView given = page.Row(row);
   if (page.dense()) {
-    const RowView soon = page.Row(std::min(row + kRowsAhead, page.rows() - 1));
-    std::ranges::transform(columns, cells, [&](int32_t column) {
-      __builtin_prefetch(soon.values + column * soon.stride, 0, 2);
-      return given.value(column);
-    });
+    std::ranges::transform(columns, cells, [&](int32_t column) { return given.value(column); });
   } else {
     std::fill_n(cells, columns.size(), page.absent());
     for (int32_t entry = 0; entry < given.size; ++entry) {

@@ -1,5 +1,9 @@
 #include "cpu/predict_walk.h"
 
+#include <algorithm>
+#include <span>
+#include <vector>
+
 #include "cpu/predict_block.h"
 #include "graft/page_view.h"
 
@@ -31,6 +35,13 @@ void WalkCells(const FlatForest& forest, int32_t tree, int64_t rows, const Cell&
   walk(forest.View(), forest.Nodes(tree).data(), rows, cell, sums);
 }
 
+// Of rising columns, one for each cache line that they take up in a row.
+std::vector<int32_t> OneToALine(std::vector<int32_t> columns) {
+  const auto line = [](int32_t column) { return column / (64 / sizeof(float)); };
+  columns.erase(std::ranges::unique(columns, {}, line).begin(), columns.end());
+  return columns;
+}
+
 }  // namespace
 
 void WalkTree(const FlatForest& forest, int32_t tree, const Page& page, int64_t begin, int64_t end,
@@ -51,6 +62,25 @@ void PredictByWalking(Context context, const FlatForest& forest, const Predictio
   context.ParallelBlocks(page.rows, kBlockRows, [&](int64_t begin, int64_t end, int) {
     SumTrees(forest, prediction, begin, end,
              [&](int32_t tree, float* sums) { WalkTree(forest, tree, page, begin, end, sums); });
+  });
+}
+
+void PredictByStreaming(Context context, const FlatForest& forest, const Prediction& prediction) {
+  const Page& page = prediction.page;
+  const View<const float> cells = page.values;
+  const std::vector<int32_t> lines = OneToALine(forest.columns);
+  const auto share = [&](int32_t tree) { return lines.size() * tree / forest.trees(); };
+  context.ParallelBlocks(page.rows, kBlockRows / 4, [&](int64_t begin, int64_t end, int) {
+    for (int64_t first = begin; first < end; first += kRowsTogether) {
+      const int64_t next = std::min(first + kRowsTogether, end);
+      SumTrees(forest, prediction, first, next, [&](int32_t tree, float* sums) {
+        const std::span ahead(lines.begin() + share(tree), lines.begin() + share(tree + 1));
+        for (int64_t row = next; row < std::min(next + kRowsTogether, page.rows); ++row) {
+          for (const int32_t column : ahead) __builtin_prefetch(&cells(row, column), 0, 2);
+        }
+        WalkTree(forest, tree, page, first, next, sums);
+      });
+    }
   });
 }
 

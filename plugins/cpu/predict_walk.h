@@ -35,4 +35,9 @@ void WalkTree(const tree::FlatForest& forest, int32_t tree, const Page& page, in
 void PredictByWalking(Context context, const tree::FlatForest& forest,
                       const Prediction& prediction);
 
+// For long dense rows. A few go through every tree, while each tree fetches a share of the next
+// few, so that the walks do not wait for memory.
+void PredictByStreaming(Context context, const tree::FlatForest& forest,
+                        const Prediction& prediction);
+
 }  // namespace graft::cpu

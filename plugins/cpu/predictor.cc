@@ -16,18 +16,21 @@ namespace {
 constexpr int32_t kWideRows = 64;
 constexpr int32_t kNarrowRows = 16;
 
-// Bytes cost a whole block however few the rows, and a pass over every column that the forest
-// reads. A walk reads only the cells on its path, but must search for each in a sparse row.
-bool GainsByBytes(const tree::FlatForest& forest, const Page& page) {
+// Whether a pass over every column that the forest reads costs more than the walks, which read only
+// the cells on their paths. In a sparse row they would have to search for each.
+bool HasLongRows(const tree::FlatForest& forest, const Page& page) {
   constexpr int64_t kSlotsPerWalk = 16;
-  return page.rows >= kBlockRows / 4 && forest.slots() > 0 &&
-         (page.layout == GRAFT_CSR || forest.slots() <= kSlotsPerWalk * forest.trees()) &&
+  return page.layout == GRAFT_DENSE && forest.slots() > kSlotsPerWalk * forest.trees();
+}
+
+// Bytes cost such a pass, and a whole block however few the rows.
+bool GainsByBytes(const tree::FlatForest& forest, const Page& page) {
+  return page.rows >= kBlockRows / 4 && forest.slots() > 0 && !HasLongRows(forest, page) &&
          HasVectors();
 }
 
-// For rows that are too long or too few to gain by bytes. Walks through those wait for memory at
-// each step, so with enough trees it is quicker to stream the whole row.
-bool GainsByStreaming(const tree::FlatForest& forest, const Page& page) {
+// Whether there are enough trees to repay fetching the whole of each row.
+bool GainsByWholeRows(const tree::FlatForest& forest, const Page& page) {
   constexpr int32_t kLeastTrees = 10;
   return page.layout == GRAFT_DENSE && View<const float>(page.values).column_stride() == 1 &&
          forest.trees() >= kLeastTrees;
@@ -51,7 +54,9 @@ void CpuPredictor::Predict(const Prediction& prediction) const {
     PredictByRow(forest_, rows_.Get(forest_), prediction, 0, page.rows);
   } else if (GainsByBytes(forest_, page) && !bytes_.Get(forest_).trees.empty()) {
     PredictByBytes(context_, forest_, bytes_.Get(forest_), prediction);
-  } else if (GainsByStreaming(forest_, page) && !rows_.Get(forest_).nodes.empty()) {
+  } else if (GainsByWholeRows(forest_, page) && HasLongRows(forest_, page)) {
+    PredictByStreaming(context_, forest_, prediction);
+  } else if (GainsByWholeRows(forest_, page) && !rows_.Get(forest_).nodes.empty()) {
     context_.ParallelBlocks(page.rows, kBlockRows / 4, [&](int64_t begin, int64_t end, int) {
       PredictByRow(forest_, rows_.Get(forest_), prediction, begin, end);
     });

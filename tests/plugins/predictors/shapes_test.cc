@@ -67,6 +67,9 @@ TEST_P(PredictorShapes, AnyNumberOfColumnsWillDo) {
 
 TEST_P(PredictorShapes, ColumnsMayFarOutnumberTheTrees) {
   ExpectNaiveMargins({.rows = 300, .features = 900, .trees = 12, .leaves = 100});
+  ExpectNaiveMargins({.rows = 9, .features = 900, .categorical = 90, .trees = 12, .leaves = 100});
+  ExpectNaiveMargins(
+      {.rows = 131, .features = 900, .trees = 12, .leaves = 100, .outputs = 3, .max_leaf_size = 3});
 }
 
 TEST_P(PredictorShapes, ColumnsThatNoTreeReadsAreSkipped) {
