@@ -35,7 +35,7 @@ void WalkCells(const FlatForest& forest, int32_t tree, int64_t rows, const Cell&
   walk(forest.View(), forest.Nodes(tree).data(), rows, cell, sums);
 }
 
-// Of rising columns, one for each cache line that they take up in a row.
+// Of rising columns, about one for each cache line that they take up in a row.
 std::vector<int32_t> OneToALine(std::vector<int32_t> columns) {
   const auto line = [](int32_t column) { return column / (64 / sizeof(float)); };
   columns.erase(std::ranges::unique(columns, {}, line).begin(), columns.end());

@@ -57,6 +57,7 @@ void CpuPredictor::Predict(const Prediction& prediction) const {
   } else if (GainsByWholeRows(forest_, page) && HasLongRows(forest_, page)) {
     PredictByStreaming(context_, forest_, prediction);
   } else if (GainsByWholeRows(forest_, page) && !rows_.Get(forest_).nodes.empty()) {
+    // Too few rows for bytes, or a processor or a forest that cannot have them.
     context_.ParallelBlocks(page.rows, kBlockRows / 4, [&](int64_t begin, int64_t end, int) {
       PredictByRow(forest_, rows_.Get(forest_), prediction, begin, end);
     });

@@ -8,7 +8,8 @@
 
 namespace graft::command {
 
-// Finds out before the work that a checkpoint could not be saved, or would replace a longer run.
+// Finds out before the work that a checkpoint could not be saved, or would replace an unfinished
+// run that this one neither goes on from nor has caught up with.
 void CheckCheckpointPath(const Arguments& arguments);
 
 // Only a user who asks for checkpoints lets an unfinished run replace the model's file. Otherwise
