@@ -46,6 +46,7 @@ Findings ColumnSearcher::Search(const tree::TreePlan& plan, std::span<const Grow
           ? tree::CompleteColumn<tree::Solo>(column, total, built.histogram + first, other)
           : CompleteLongColumn(column, total, built.histogram + first, other);
     }
+    if (plan.symmetric) continue;
     for (int side = 0; side < siblings.count(); ++side) {
       const GrowingNode& node = nodes[siblings[side]];
       if (!node.open) continue;

@@ -45,6 +45,11 @@ class ExactBackend final : public tree::Backend {
     context_.Timed("search", [&] { Search(std::span(nodes).subspan(first), first); });
   }
 
+  tree::Split SearchLevel(const tree::TreePlan& /*plan*/, Nodes& /*nodes*/,
+                          std::span<const int32_t> /*level*/) override {
+    throw Error("tree_method=exact does not take grow_policy=symmetric: use hist or approx");
+  }
+
   std::vector<Sums> SumLeaves(const Nodes& nodes, int32_t /*target*/) override {
     std::vector<Sums> sums(nodes.size());
     for (int64_t row = 0; row < std::ssize(rows_); ++row) {

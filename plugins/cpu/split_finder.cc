@@ -50,7 +50,8 @@ SplitFinder::Part SplitFinder::PartFor(const Siblings& siblings, size_t group) c
   const BinnedColumn& first = bins_.First(stored);
   const BinnedColumn& last = bins_.columns[stored.first_column + stored.columns - 1];
   const bool sparse = first.storage == Storage::kSparse;
-  const bool inherits = sparse && siblings.parent >= 0 && !context_.shares_rows();
+  const bool inherits =
+      sparse && siblings.parent >= 0 && !context_.shares_rows() && !plan_->symmetric;
   const std::span wanted = inherits ? live_columns_[siblings.parent] : tree_columns_[group];
   const int64_t bins = last.first_bin + last.bins - first.first_bin;
   return {siblings,

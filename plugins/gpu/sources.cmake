@@ -2,7 +2,7 @@
 set(tree ${CMAKE_CURRENT_LIST_DIR}/../tree)
 file(GLOB kernels CONFIGURE_DEPENDS
   ${CMAKE_CURRENT_LIST_DIR}/*.cu ${tree}/binning/*.cc ${tree}/gradients.cc ${tree}/row_sampler.cc
-  ${tree}/ranks/*.cc)
+  ${tree}/level_search.cc ${tree}/ranks/*.cc)
 list(REMOVE_ITEM kernels ${tree}/ranks/column_backend.cc)
 file(GLOB host_sources CONFIGURE_DEPENDS ${tree}/*.cc ${tree}/explain/*.cc ${tree}/ranks/*.cc
   ${tree}/../paged/spill_file.cc)

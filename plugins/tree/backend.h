@@ -44,14 +44,18 @@ struct RowPaths {
 struct TreePlan {
   std::span<const Gradients> gradients;  // one a target. They share a sample and a search scale
   SearchRules rules;
+  double gamma = 0;  // in the units of a score
+  // If set, splits come from SearchLevel. Start and Expand need not search, but must leave each
+  // open node's histogram whole.
+  bool symmetric = false;
   FeatureSet features;
   int32_t first_feature = 0;  // the number, among every rank's columns, of this rank's first
   // If set, the splits are not all on this rank's columns, and rows go by this instead.
   const RowPaths* paths = nullptr;
 };
 
-// For each tree: 1. Start. 2. Expand, any number of times. 3. SumLeaves, for each target in order.
-// 4. Advance, for each target.
+// For each tree: 1. Start. 2. Expand and SearchLevel, any number of times. 3. SumLeaves, for each
+// target in order. 4. Advance, for each target.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -68,6 +72,10 @@ class Backend {
   // Divides each parent's rows, and searches the open children. If either child is open, the left
   // holds the parent's histogram and the right a spare one; the two may trade.
   virtual void Expand(Nodes& nodes, std::span<const int32_t> parents) = 0;
+
+  // Finds the one condition that gains most over these open nodes, and returns it with that gain as
+  // its score. It becomes the split of each node whose Hurdle it clears, and the others have none.
+  virtual Split SearchLevel(const TreePlan& plan, Nodes& nodes, std::span<const int32_t> level) = 0;
 
   // For each node with no children, the sum of Gradients::ForLeaf over this rank's sampled rows in
   // it; else zero.

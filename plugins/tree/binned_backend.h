@@ -6,6 +6,7 @@
 #include "graft/detail/memory_shares.h"
 #include "tree/backend.h"
 #include "tree/cell_reader.h"
+#include "tree/level_search.h"
 
 namespace graft::tree {
 
@@ -20,11 +21,16 @@ class BinnedBackend : public Backend {
         batch_bytes_(bins.file             ? MemoryShares(bins.paging).histograms()
                      : context.ranks() > 1 ? kLargeBatchBytes
                                            : batch_bytes),
-        reader_(context, bins, MemoryShares(bins.paging).bins()) {}
+        reader_(context, bins, MemoryShares(bins.paging).bins()),
+        level_search_(context, bins) {}
 
   int64_t HistogramBins() const final { return bins_.stored_bins; }
   int64_t BatchBytes() const final { return batch_bytes_; }
   Paging paging() const final { return bins_.paging; }
+
+  Split SearchLevel(const TreePlan& plan, Nodes& nodes, std::span<const int32_t> level) final {
+    return level_search_.Search(plan, nodes, level);
+  }
 
   void WriteCondition(const GrowingNode& node, Tree& tree) const final {
     const BinnedColumn& column = bins_.columns[node.split.column];
@@ -46,6 +52,7 @@ class BinnedBackend : public Backend {
   const Bins& bins_;
   int64_t batch_bytes_;
   CellReader reader_;
+  LevelSearch level_search_;
 };
 
 // Each backend plugin defines this.

@@ -1,7 +1,6 @@
 #include "tree/grower.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <queue>
 #include <ranges>
@@ -13,8 +12,6 @@
 namespace graft::tree {
 namespace {
 
-// A gain below this share of the node's own score is rounding error.
-constexpr double kLeastRelativeGain = 1e-12;
 // In planning for memory, the depth of a tree that has no limit.
 constexpr int64_t kUsualDepth = 32;
 
@@ -32,16 +29,16 @@ Grower::Grower(Backend& backend, HistogramPool& pool, const GrowthOptions& optio
 
 std::vector<int32_t> Grower::Grow() {
   pool_.ReturnAll();
-  // Depth first, a level holds a histogram. Best first, a leaf does.
-  const int64_t levels = LevelsToSearch(0);
-  pool_.Require(options_.max_leaves == 0
-                    ? levels
-                    : std::min(options_.max_leaves, int64_t{1} << (levels - 1)));
+  pool_.Require(HistogramsNeeded());
   std::vector<Target> targets;
   for (const Gradients& gradients : plan_.gradients) targets.push_back({gradients.total, {}});
   AddNode(-1, 0, std::move(targets));
   nodes_[0].histogram = pool_.Take();
   backend_.Start(plan_, nodes_[0]);
+  return plan_.symmetric ? GrowByLevel() : GrowByNode();
+}
+
+std::vector<int32_t> Grower::GrowByNode() {
   Judge(0, std::numeric_limits<double>::infinity());
   if (options_.max_leaves == 0) ExpandAll();
 
@@ -49,7 +46,7 @@ std::vector<int32_t> Grower::Grow() {
   std::priority_queue<std::tuple<double, int64_t, int32_t>> waiting;
   int64_t joined = 0;
   const auto join = [&](int32_t node) {
-    if (prospects_[node].splits) waiting.emplace(prospects_[node].priority, -joined++, node);
+    if (prospects_[node].splits()) waiting.emplace(prospects_[node].priority, -joined++, node);
   };
   std::vector<int32_t> turns;
   for (join(0); !waiting.empty() && std::ssize(turns) + 1 != options_.max_leaves;) {
@@ -65,10 +62,11 @@ std::vector<int32_t> Grower::Grow() {
 }
 
 std::vector<int32_t> Grower::Prune(std::vector<int32_t> turns, double gamma) const {
+  const double least = plan_.gradients[0].scale.InUnitsOfScore(gamma);
   std::vector<bool> kept(nodes_.size());
   for (const int32_t node : std::views::reverse(turns)) {
     const int32_t left = nodes_[node].left;
-    kept[node] = kept[left] || kept[left + 1] || Reaches(prospects_[node].gain, gamma);
+    kept[node] = kept[left] || kept[left + 1] || prospects_[node].gain >= least;
   }
   std::erase_if(turns, [&](int32_t node) { return !kept[node]; });
   return turns;
@@ -78,6 +76,14 @@ std::vector<int32_t> Grower::Prune(std::vector<int32_t> turns, double gamma) con
 int64_t Grower::LevelsToSearch(int32_t depth) const {
   return options_.max_depth == 0 ? kUsualDepth
                                  : std::clamp<int64_t>(options_.max_depth - depth, 0, kUsualDepth);
+}
+
+// Depth first, a level holds one. Otherwise a leaf does.
+int64_t Grower::HistogramsNeeded() const {
+  const int64_t levels = LevelsToSearch(0);
+  const int64_t widest = int64_t{1} << (levels - 1);
+  if (options_.max_leaves > 0) return std::min(options_.max_leaves, widest);
+  return plan_.symmetric ? widest : levels;
 }
 
 void Grower::AddNode(int32_t parent, uint64_t path, std::vector<Target> targets) {
@@ -125,30 +131,7 @@ void Grower::AddChildren(int32_t parent) {
   AddNode(parent, Derive(path, 1), std::move(right));
 }
 
-bool Grower::Reaches(double gain, double gamma) const {
-  const Scale& scale = plan_.gradients[0].scale;
-  return gain >= gamma * (scale.g * scale.g / scale.h);
-}
-
-void Grower::Judge(int32_t index, double parent_promise) {
-  GrowingNode& node = nodes_[index];
-  Prospect& prospect = prospects_[index];
-  if (node.split.score > 0) {
-    double own = 0;
-    for (const auto& [total, bounds] : node.targets) {
-      own += plan_.rules.plain()
-                 ? penalties_.Score(total)
-                 : std::abs(penalties_.ScoreAt(total, penalties_.Weight(total, bounds)));
-    }
-    const double gain = prospect.gain = node.split.score - (plan_.rules.plain() ? own : 0);
-    prospect.splits = gain > kLeastRelativeGain * own && Reaches(gain, options_.gamma);
-    prospect.priority = options_.grow_policy == "lossguide" ? gain : -node.depth;
-    prospect.promise = std::min(prospect.priority, parent_promise);
-  }
-  if (!prospect.splits) pool_.Return(node.histogram);
-}
-
-void Grower::Expand(std::span<const int32_t> parents) {
+void Grower::Divide(std::span<const int32_t> parents) {
   for (const int32_t index : parents) {
     AddChildren(index);
     GrowingNode& parent = nodes_[index];
@@ -158,6 +141,52 @@ void Grower::Expand(std::span<const int32_t> parents) {
     if (left.open || right.open) right.histogram = pool_.Take();
   }
   backend_.Expand(nodes_, parents);
+}
+
+// A leaf that one condition passes by may take a later one.
+std::vector<int32_t> Grower::GrowByLevel() {
+  const int64_t most_turns =
+      options_.max_leaves == 0 ? std::numeric_limits<int64_t>::max() : options_.max_leaves - 1;
+  std::vector<int32_t> turns;
+  for (int64_t levels = 0; levels < options_.max_depth && std::ssize(turns) < most_turns;
+       ++levels) {
+    std::vector<int32_t> leaves;
+    for (int32_t index = 0; index < std::ssize(nodes_); ++index) {
+      if (nodes_[index].open && nodes_[index].left < 0) leaves.push_back(index);
+    }
+    if (leaves.empty() || backend_.SearchLevel(plan_, nodes_, leaves).score == 0) break;
+    std::erase_if(leaves, [&](int32_t leaf) { return nodes_[leaf].split.score == 0; });
+    leaves.resize(std::min(std::ssize(leaves), most_turns - std::ssize(turns)));
+    for (const int32_t leaf : leaves) prospects_[leaf].gain = GainOf(nodes_[leaf]);
+    turns.insert(turns.end(), leaves.begin(), leaves.end());
+    for (std::span<const int32_t> rest = leaves; !rest.empty();) {
+      const int64_t count = std::min(std::ssize(rest), pool_.batch_size());
+      Divide(rest.first(count));
+      for (GrowingNode& child : std::span(nodes_).last(2 * count)) {
+        if (!child.open) pool_.Return(child.histogram);
+      }
+      rest = rest.subspan(count);
+    }
+  }
+  return turns;
+}
+
+double Grower::GainOf(const GrowingNode& node) const {
+  if (node.split.score == 0) return 0;
+  return Hurdle(plan_.rules, node.targets, plan_.gamma).Gain(node.split.score);
+}
+
+void Grower::Judge(int32_t index, double parent_promise) {
+  GrowingNode& node = nodes_[index];
+  Prospect& prospect = prospects_[index];
+  prospect.gain = GainOf(node);
+  prospect.priority = options_.grow_policy == "lossguide" ? prospect.gain : -node.depth;
+  prospect.promise = std::min(prospect.priority, parent_promise);
+  if (!prospect.splits()) pool_.Return(node.histogram);
+}
+
+void Grower::Expand(std::span<const int32_t> parents) {
+  Divide(parents);
   for (const int32_t index : parents) {
     Judge(nodes_[index].left, prospects_[index].promise);
     Judge(nodes_[index].left + 1, prospects_[index].promise);
@@ -170,7 +199,7 @@ void Grower::ExpandAll() {
   std::vector<int32_t> stack;
   for (int32_t seen = 0;;) {
     for (; seen < std::ssize(nodes_); ++seen) {
-      if (prospects_[seen].splits) stack.push_back(seen);
+      if (prospects_[seen].splits()) stack.push_back(seen);
     }
     if (stack.empty()) return;
     // Under a memory limit, each node leaves room for its way down.
@@ -190,7 +219,7 @@ void Grower::ExpandAll() {
 void Grower::ExpandAhead(int32_t next, int64_t turns_left) {
   std::vector<int32_t> batch;
   for (int32_t node = 0; node < std::ssize(nodes_); ++node) {
-    if (prospects_[node].splits && !prospects_[node].taken && node != next) batch.push_back(node);
+    if (prospects_[node].splits() && !prospects_[node].taken && node != next) batch.push_back(node);
   }
   const auto likely = batch.begin() + std::min(std::ssize(batch), turns_left / 3);
   std::ranges::partial_sort(

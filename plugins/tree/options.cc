@@ -21,8 +21,9 @@ void GrowthOptions::Declare(Declarations& declare) {
       .AtLeast(0)
       .AtMost(kMaxDepth);
   declare(max_leaves, "max_leaves", "The most leaves in a tree; 0 for no limit.").AtLeast(0);
-  declare(grow_policy, "grow_policy", "Which node splits next: the shallowest or the best.")
-      .OneOf("depthwise,lossguide");
+  declare(grow_policy, "grow_policy",
+          "Which node splits next: the shallowest, the best, or all at once on one condition.")
+      .OneOf("depthwise,lossguide,symmetric");
   share(subsample, "subsample", "The share of the rows that each tree learns from.");
   declare(sampling_method, "sampling_method",
           "Whether a row's chance to be sampled follows the size of its gradient.")

@@ -33,6 +33,8 @@ struct GrowthOptions {
   std::string gradient_width = "auto";
   int64_t seed = 0;
 
+  bool symmetric() const { return grow_policy == "symmetric"; }
+
   void Declare(Declarations& declare);
 };
 

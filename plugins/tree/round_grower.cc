@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "tree/finish.h"
 #include "tree/grower.h"
@@ -9,6 +10,9 @@
 
 namespace graft::tree {
 namespace {
+
+// Every leaf of a symmetric tree holds a histogram.
+constexpr int64_t kMostSymmetricLevels = 16;
 
 int32_t AtMostMaxBins(int64_t count) { return std::min<int64_t>(count, kMaxBins); }
 
@@ -30,6 +34,21 @@ std::vector<Column> NamedColumnsOfAllRanks(Context context, std::span<const Colu
 }
 
 }  // namespace
+
+RoundGrower::RoundGrower(Context context, GrowthOptions options, Pruning pruning)
+    : context_(context),
+      options_(std::move(options)),
+      pruning_(pruning),
+      directions_(context),
+      row_sampler_(context),
+      rounder_(context) {
+  if (options_.symmetric() &&
+      (options_.max_depth == 0 || options_.max_depth > kMostSymmetricLevels)) {
+    throw Error("grow_policy=symmetric takes a max_depth from 1 to " +
+                std::to_string(kMostSymmetricLevels) + ", not " +
+                std::to_string(options_.max_depth));
+  }
+}
 
 std::vector<Tree> RoundGrower::Grow(const Round& round, Backend& backend) {
   const MatrixInfo& data = round.data->Info();
@@ -96,7 +115,12 @@ auto RoundGrower::WithGrower(const Round& round, int32_t output, uint64_t key,
                           targets,
                           backend.HistogramBins(),
                           directions_.data()};
-  const TreePlan plan{gradients, rules, sampler.OfTree(), first_feature_};
+  const TreePlan plan{gradients,
+                      rules,
+                      gradients[0].scale.InUnitsOfScore(options.gamma),
+                      options.symmetric(),
+                      sampler.OfTree(),
+                      first_feature_};
   Grower grower(backend, *pool_, options, *constraints_, plan, sampler);
   return use(grower, plan);
 }

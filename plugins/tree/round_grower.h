@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "graft/tree_updater.h"
@@ -18,13 +17,7 @@ enum class Pruning : uint8_t { kAtOnce, kAfterwards };
 
 class RoundGrower {
  public:
-  RoundGrower(Context context, GrowthOptions options, Pruning pruning = Pruning::kAtOnce)
-      : context_(context),
-        options_(std::move(options)),
-        pruning_(pruning),
-        directions_(context),
-        row_sampler_(context),
-        rounder_(context) {}
+  RoundGrower(Context context, GrowthOptions options, Pruning pruning = Pruning::kAtOnce);
 
   std::vector<Tree> Grow(const Round& round, Backend& backend);
 

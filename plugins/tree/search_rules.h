@@ -1,7 +1,9 @@
 // What a search needs to know beside the histograms.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <span>
 
 #include "tree/split.h"
 
@@ -52,6 +54,36 @@ struct Tally {
   GRAFT_HD double Score(const SearchRules& rules) const {
     return Min(left_h, right_h) >= rules.targets * rules.penalties.least() ? gain : 0;
   }
+};
+
+// What a split of one node must score to be worth making.
+class Hurdle {
+ public:
+  // `gamma` is in the units of a score.
+  Hurdle(const SearchRules& rules, std::span<const Target> node, double gamma) : gamma_(gamma) {
+    const Penalties& penalties = rules.penalties;
+    double own = 0;
+    for (const auto& [total, bounds] : node) {
+      own += rules.plain() ? penalties.Score(total)
+                           : std::abs(penalties.ScoreAt(total, penalties.Weight(total, bounds)));
+    }
+    unsplit_ = rules.plain() ? own : 0;
+    noise_ = kLeastRelativeGain * own;
+  }
+
+  // Of a split with this score, or 0 if it falls short.
+  GRAFT_HD double Gain(double score) const {
+    const double gain = score - unsplit_;
+    return gain > noise_ && gain >= gamma_ ? gain : 0;
+  }
+
+ private:
+  // A gain below this share of the node's own score is rounding error.
+  static constexpr double kLeastRelativeGain = 1e-12;
+
+  double gamma_;
+  double unsplit_;
+  double noise_;
 };
 
 }  // namespace graft::tree

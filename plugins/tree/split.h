@@ -58,13 +58,18 @@ GRAFT_HD inline int64_t Excess(const Sums& part, const Sums& whole) {
   return static_cast<int64_t>(Max(excess, -excess) / 2);
 }
 
+// For the kinds that need no histogram, and for missing values.
+GRAFT_HD inline bool GoesLeftByBin(const Split& split, const BinnedColumn& column, int32_t bin) {
+  if (bin == column.value_bins()) return split.missing_left;
+  return split.kind == SplitKind::kThreshold ? bin < split.bin : bin != split.bin;
+}
+
 // Whatever a split's kind, rows are routed by its set of left bins, so each goes to exactly one
 // child. `bins` is the column's part of the lead output's histogram.
 GRAFT_HD inline bool GoesLeft(const Split& split, const BinnedColumn& column, const Sums* bins,
                               const Penalties& penalties, int32_t bin) {
-  if (bin == column.value_bins()) return split.missing_left;
-  if (split.kind == SplitKind::kThreshold) return bin < split.bin;
-  if (split.kind == SplitKind::kOneCategory) return bin != split.bin;
+  if (split.kind <= SplitKind::kOneCategory || bin == column.value_bins())
+    return GoesLeftByBin(split, column, bin);
   if (bins[bin].empty()) return true;
   const uint64_t key = CategoryKey(bins[bin], bin, penalties);
   const uint64_t pivot = CategoryKey(bins[split.bin], split.bin, penalties);

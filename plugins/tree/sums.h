@@ -45,6 +45,8 @@ struct Scale {
             ieee::PowerOfTwo<double>(bits - 1 - h_exponent), ieee::PowerOfTwo<double>(bits) - 1};
   }
 
+  double InUnitsOfScore(double gain) const { return gain * (g * g / h); }
+
   // To the nearest unit. A positive Hessian stays positive, and a negative one counts as zero.
   GRAFT_HD Sums Round(float gradient, float hessian) const {
     const double units = Max(static_cast<double>(hessian) * h, 1.0);

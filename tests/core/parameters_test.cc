@@ -50,7 +50,7 @@ TEST(Parameters, OutOfRangeOrOfTheWrongTypeAreRefusedWithWhatIsAllowed) {
       {"max_bin", "1", "at least 2"},
       {"max_bin", "65537", "at most 65536"},
       {"seed", "99999999999999999999", "whole number"},
-      {"grow_policy", "best", "one of depthwise, lossguide"},
+      {"grow_policy", "best", "one of depthwise, lossguide, symmetric"},
       {"absent", "0", "one of missing, zero"},
       {"base_score", "1e+39", "too large"},
       {"num_class", "3", "multiclass objective"}};

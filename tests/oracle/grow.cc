@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "graft/detail/random.h"
@@ -54,11 +55,7 @@ class Grower {
     Node root{std::vector<int32_t>(sample_.size()), std::vector<Bounds>(outputs_)};
     std::iota(root.rows.begin(), root.rows.end(), 0);
     Add(root);
-    for (int64_t leaves = 1; leaves != rules_.max_leaves; ++leaves) {
-      Node* next = Next();
-      if (next == nullptr) break;
-      Divide(*next);
-    }
+    rules_.symmetric() ? GrowLevels() : GrowNodes();
     Tree tree;
     tree.leaf_size = outputs_;
     for (const Node& node : nodes_) Write(node, tree, margins);
@@ -74,6 +71,44 @@ class Grower {
     Sums total;
     for (const int32_t row : node.rows) total += Term(row, k, scale);
     return total;
+  }
+
+  bool Full() const { return (std::ssize(nodes_) + 1) / 2 == rules_.max_leaves; }
+
+  void GrowNodes() {
+    for (Node* next = Next(); next != nullptr && !Full(); next = Next()) Divide(*next);
+  }
+
+  // Each leaf votes, with its gain, for every condition that is worth its while.
+  void GrowLevels() {
+    struct Votes {
+      double gain = 0;
+      Split condition;
+      std::vector<size_t> leaves;
+    };
+    for (int64_t level = 0; level < rules_.max_depth; ++level) {
+      std::map<std::tuple<int32_t, int32_t, bool>, Votes> all;
+      for (size_t leaf = 0; leaf < nodes_.size(); ++leaf) {
+        if (nodes_[leaf].left >= 0) continue;
+        const double own = OwnScore(nodes_[leaf]);
+        SearchNode(nodes_[leaf], [&](const Split& split) {
+          if (Gain(own, split) == 0) return;
+          Votes& votes = all[{split.feature, split.bin, split.missing_left}];
+          votes.gain += Gain(own, split);
+          votes.condition = split;
+          votes.leaves.push_back(leaf);
+        });
+      }
+      if (all.empty()) return;
+      const Votes& best = std::ranges::max_element(all, {}, [](const auto& one) {
+                            return one.second.gain;
+                          })->second;
+      for (const size_t leaf : best.leaves) {
+        if (Full()) return;
+        nodes_[leaf].split = best.condition;
+        Divide(nodes_[leaf]);
+      }
+    }
   }
 
   // Nodes are made level by level under depthwise, so there the first is the shallowest.
@@ -120,10 +155,19 @@ class Grower {
   void Add(const Node& made) {
     Node& node = nodes_.emplace_back(made);
     if (rules_.max_depth > 0 && std::ssize(node.above) == rules_.max_depth) return;
+    SearchNode(node, [&](const Split& split) {
+      if (split.Rank() < node.split.Rank()) node.split = split;
+    });
+    if (node.split.score > 0) node.gain = Gain(OwnScore(node), node.split);
+  }
+
+  void SearchNode(const Node& node, const Offer& offer) const {
     for (const int32_t feature : SampleFeatures(task_, node.path, node.above)) {
-      Search(task_, penalties_, feature, Histograms(node, task_.features[feature]), node.split);
+      Search(task_, penalties_, feature, Histograms(node, task_.features[feature]), offer);
     }
-    if (node.split.score == 0) return;
+  }
+
+  double OwnScore(const Node& node) const {
     double own = 0;
     for (int32_t k = 0; k < outputs_; ++k) {
       const Sums total = Total(node, k, scale_);
@@ -131,9 +175,14 @@ class Grower {
                  ? penalties_.Score(total)
                  : std::abs(penalties_.ScoreAt(total, penalties_.Weight(total, node.bounds[k])));
     }
-    const double gain = IsPlain(task_) ? node.split.score - own : node.split.score;
+    return own;
+  }
+
+  // Or 0, if the split is not worth making.
+  double Gain(double own, const Split& split) const {
+    const double gain = IsPlain(task_) ? split.score - own : split.score;
     const double gamma = rules_.gamma * (scale_.g * scale_.g / scale_.h);
-    if (gain > 1e-12 * own && gain >= gamma) node.gain = gain;
+    return gain > 1e-12 * own && gain >= gamma ? gain : 0;
   }
 
   std::vector<Histogram> Histograms(const Node& node, const BinnedFeature& feature) const {

@@ -39,13 +39,13 @@ int64_t Unevenness(const Histogram& histogram) {
 class Sweep {
  public:
   Sweep(const Task& task, const Penalties& penalties, const std::vector<Histogram>& outputs,
-        Split split, Split& best)
+        Split split, const Offer& offer)
       : task_(task),
         penalties_(penalties),
         outputs_(outputs),
         right_(outputs.size()),
         split_(std::move(split)),
-        best_(best) {}
+        offer_(offer) {}
 
   void SendRight(int32_t bin) {
     for (size_t k = 0; k < outputs_.size(); ++k) right_[k] += outputs_[k].bins[bin];
@@ -54,7 +54,7 @@ class Sweep {
     for (const bool missing_left : {false, true}) {
       split_.missing_left = missing_left;
       split_.score = Score();
-      if (split_.score > 0 && split_.Rank() < best_.Rank()) best_ = split_;
+      if (split_.score > 0) offer_(split_);
     }
   }
 
@@ -83,7 +83,7 @@ class Sweep {
   const std::vector<Histogram>& outputs_;
   std::vector<Sums> right_;
   Split split_;
-  Split& best_;
+  const Offer& offer_;
 };
 
 }  // namespace
@@ -101,25 +101,25 @@ int DirectionOf(const Task& task, const Split& split) {
 }
 
 void Search(const Task& task, const Penalties& penalties, int32_t feature,
-            const std::vector<Histogram>& outputs, Split& best) {
+            const std::vector<Histogram>& outputs, const Offer& offer) {
   const auto bins = static_cast<int32_t>(outputs[0].bins.size());
   const Split none{.feature = feature};
   if (!task.features[feature].categorical ||
       DirectionOf(task, {.feature = feature, .bin = 1}) != 0) {
-    Sweep sweep(task, penalties, outputs, none, best);
+    Sweep sweep(task, penalties, outputs, none, offer);
     for (int32_t bin = bins - 1; bin >= 0; --bin) sweep.SendRight(bin);
     return;
   }
-  if (bins < task.rules.max_cat_to_onehot) {
+  if (bins < task.rules.max_cat_to_onehot || task.rules.symmetric()) {
     for (const int32_t category : ByWeight(outputs[0].bins, penalties)) {
-      Sweep(task, penalties, outputs, none, best).SendRight(category);
+      Sweep(task, penalties, outputs, none, offer).SendRight(category);
     }
     return;
   }
   std::vector<int32_t> categories =
       ByWeight(std::ranges::max_element(outputs, {}, Unevenness)->bins, penalties);
   for (const bool heavy_end : {false, true}) {
-    Sweep sweep(task, penalties, outputs, {.feature = feature, .heavy_end = heavy_end}, best);
+    Sweep sweep(task, penalties, outputs, {.feature = feature, .heavy_end = heavy_end}, offer);
     const int64_t count = std::min(std::ssize(categories), task.rules.max_cat_threshold - 1);
     for (const int32_t category : std::span(categories).first(count)) sweep.SendRight(category);
     std::ranges::reverse(categories);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <tuple>
 #include <vector>
 
@@ -35,8 +36,9 @@ bool IsPlain(const Task& task);
 // Which way the children of this split must be ordered, if any.
 int DirectionOf(const Task& task, const Split& split);
 
-// Improves `best`, if this feature can.
+// Offers each split on this feature that has a score.
+using Offer = std::function<void(const Split&)>;
 void Search(const Task& task, const tree::Penalties& penalties, int32_t feature,
-            const std::vector<Histogram>& outputs, Split& best);
+            const std::vector<Histogram>& outputs, const Offer& offer);
 
 }  // namespace graft::oracle

@@ -68,6 +68,12 @@ TEST_P(Ranks, AgreeOnWhichColumnsShareASlot) {
   }
 }
 
+TEST_P(Ranks, AgreeOnEachLevelOfASymmetricTree) {
+  for (const Split split : {Split::kRows, Split::kColumns}) {
+    ExpectSameModel(Mixed(2000), "grow_policy=symmetric gamma=4 colsample_bynode=0.8", split, 3);
+  }
+}
+
 TEST_P(Ranks, MayStoreTheirRowsDifferently) {
   const Table table = Mixed(3000);
   const Model expected = Train(table, "", 3);

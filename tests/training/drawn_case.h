@@ -121,7 +121,7 @@ class Case {
     Maybe(0.5, "multi_strategy", {"multi_output_tree"});
     Maybe(0.6, "max_bin", {"4", "32", "300"});
     Maybe(1, "max_depth", {"2", "4", "6", "0 max_leaves=24"});
-    Maybe(0.3, "grow_policy", {"lossguide max_leaves=13"});
+    Maybe(0.5, "grow_policy", {"lossguide max_leaves=13", "symmetric max_depth=5"});
     Maybe(0.3, "lambda", {"0", "10"});
     Maybe(0.2, "alpha", {"0.5"});
     Maybe(0.2, "gamma", {"0.05"});

@@ -68,6 +68,10 @@ TEST_P(PagedBins, GiveTheSameModelForSeveralOutputs) {
   Check(Mixed(5000, 0, 3), "multi_strategy=multi_output_tree");
 }
 
+TEST_P(PagedBins, GiveTheSameSymmetricTrees) {
+  Check(Mixed(), "grow_policy=symmetric", {}, {30'000});
+}
+
 TEST_P(PagedBins, GiveTheSameModelFromSparseData) {
   const Table table = Generate({.kinds = {{.count = 2}, {.count = 40, .missing = 0.9}}});
   Check(table, "", {Layout::kCsrWithoutMissing, 3});
@@ -182,6 +186,12 @@ TEST_F(LimitOnHistograms, MustHoldOneALeafWhenTheBestGoesFirst) {
   const std::string settings = "grow_policy=lossguide max_depth=0 max_leaves=100";
   EXPECT_THAT([&] { Train(settings, 16); }, FailsWith("histograms", "at least 94 MiB"));
   EXPECT_TRUE(SameFile(Train(settings, 94), Train(settings, 0)));
+}
+
+TEST_F(LimitOnHistograms, MustHoldALevelOfASymmetricTree) {
+  const std::string settings = "grow_policy=symmetric max_depth=7";
+  EXPECT_THAT([&] { Train(settings, 16); }, FailsWith("histograms", "at least 61 MiB"));
+  EXPECT_TRUE(SameFile(Train(settings, 61), Train(settings, 0)));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "tree/ranks/column_backend.h"
 
-#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -41,15 +40,15 @@ class ColumnBackend final : public Backend {
 
   void Start(const TreePlan& plan, GrowingNode& root) override {
     first_feature_ = plan.first_feature;
-    TreePlan& own = plan_.emplace(plan);
-    own.features = Own(plan.features);
-    own.paths = &paths_;
-    if (own.rules.directions != nullptr) own.rules.directions += first_feature_;
+    plan_ = plan;
+    plan_.features = Own(plan.features);
+    plan_.paths = &paths_;
+    if (plan_.rules.directions != nullptr) plan_.rules.directions += first_feature_;
     foreign_.clear();
     router_.Start();
     root.features = Own(root.features);
-    device_->Start(own, root);
-    TakeBest({&root});
+    device_->Start(plan_, root);
+    if (!plan.symmetric) TakeBest({&root});
   }
 
   void Expand(Nodes& nodes, std::span<const int32_t> parents) override {
@@ -62,7 +61,25 @@ class ColumnBackend final : public Backend {
       }
     }
     device_->Expand(nodes, parents);
-    TakeBest(std::move(children));
+    if (!plan_.symmetric) TakeBest(std::move(children));
+  }
+
+  // The rank with the best condition keeps its nodes' splits, and so the others take them.
+  Split SearchLevel(const TreePlan& /*plan*/, Nodes& nodes,
+                    std::span<const int32_t> level) override {
+    Split own = device_->SearchLevel(plan_, nodes, level);
+    own.feature += first_feature_;
+    Split best;
+    for (const Split& rank : FromEachRank(context_, own)) {
+      if (rank.score > 0) best.KeepBetter(rank);
+    }
+    std::vector<GrowingNode*> members;
+    for (const int32_t index : level) {
+      members.push_back(&nodes[index]);
+      if (best.Beats(own)) nodes[index].split = {};
+    }
+    TakeBest(std::move(members));
+    return best;
   }
 
   std::vector<Sums> SumLeaves(const Nodes& nodes, int32_t target) override {
@@ -125,7 +142,7 @@ class ColumnBackend final : public Backend {
   std::unique_ptr<Backend> device_;
   RowRouter router_;
   RowPaths paths_;
-  std::optional<TreePlan> plan_;  // the device's
+  TreePlan plan_;  // the device's
   std::vector<Finding> foreign_;
 };
 

@@ -29,6 +29,7 @@ std::vector<Case> Cases() {
       {"wide gradients", {.rows = 100'000}, {{"gradient_width", "wide"}}},
       {"deep trees", {.rows = 50'000}, {{"max_depth", "13"}}},
       {"best first", {}, {{"grow_policy", "lossguide"}, {"max_depth", "0"}, {"max_leaves", "200"}}},
+      {"symmetric trees", {.categories = 10, .missing = 0.1F}, {{"grow_policy", "symmetric"}}},
       {"sampling",
        {},
        {{"subsample", "0.6"}, {"colsample_bytree", "0.8"}, {"colsample_bynode", "0.5"}}},
