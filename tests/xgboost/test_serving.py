@@ -43,6 +43,7 @@ OBJECTIVES = [
 TREES = [
     "--label=amount max_depth=10",
     "--label=amount grow_policy=lossguide max_depth=0 max_leaves=50",
+    "--label=amount grow_policy=symmetric",
     "--label=amount tree_method=approx",
     "--label=amount tree_method=exact gamma=5 --ignore=shop --ignore=kind",
     "--label=amount --label=other",
