@@ -124,7 +124,7 @@ TEST_F(CheckDevice, OutlivesABackendThatCrashes) {
   setenv("VAULT_FAULT", "crash", 1);
   const Outcome outcome = Graft(check_ + "vault");
   EXPECT_THAT(outcome.out, ContainsRegex("FAILED +sparse +it crashed: Aborted"));
-  EXPECT_THAT(outcome.err, HasSubstr("20 of 20 checks failed"));
+  EXPECT_THAT(outcome.err, HasSubstr("21 of 21 checks failed"));
 }
 
 TEST_F(CheckDevice, SaysWhyItCannotOpenADevice) {
