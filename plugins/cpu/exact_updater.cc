@@ -18,6 +18,9 @@ using tree::Sums;
 
 constexpr int64_t kMaxRows = 1 << 28;  // so that a place in a column fits Split::TieBreak
 
+constexpr const char* kNeedsHistograms =
+    "tree_method=exact does not take grow_policy=symmetric: use hist or approx";
+
 // A pass down a sorted column searches all the nodes of a batch at once. A split's `bin` is one
 // more than the place in its column of the last value to go left, so 0 sends all present values
 // right. Its `column` is the place of the first to go right.
@@ -47,7 +50,7 @@ class ExactBackend final : public tree::Backend {
 
   tree::Split SearchLevel(const tree::TreePlan& /*plan*/, Nodes& /*nodes*/,
                           std::span<const int32_t> /*level*/) override {
-    throw Error("tree_method=exact does not take grow_policy=symmetric: use hist or approx");
+    throw Error(kNeedsHistograms);
   }
 
   std::vector<Sums> SumLeaves(const Nodes& nodes, int32_t /*target*/) override {
@@ -195,8 +198,9 @@ class ExactBackend final : public tree::Backend {
   const tree::TreePlan* plan_ = nullptr;
 };
 
-// Narrow sums would save nothing here.
-tree::GrowthOptions Widened(tree::GrowthOptions options) {
+tree::GrowthOptions ForExact(tree::GrowthOptions options) {
+  if (options.symmetric()) throw Error(kNeedsHistograms);
+  // Narrow sums would save nothing here.
   if (options.gradient_width == "auto") options.gradient_width = "wide";
   return options;
 }
@@ -219,7 +223,7 @@ void CheckData(const MatrixInfo& info) {
 ExactUpdater::ExactUpdater(Context context, const Options& options)
     : context_(context),
       vector_leaves_(options.multi_strategy == "multi_output_tree"),
-      grower_(context, Widened(options), tree::Pruning::kAfterwards) {}
+      grower_(context, ForExact(options), tree::Pruning::kAfterwards) {}
 
 std::vector<Tree> ExactUpdater::Update(const Round& round) {
   if (round.data->Info().streamed) {

@@ -194,8 +194,9 @@ class GpuBackend final : public tree::BinnedBackend {
       });
     }
     if (context_.shares_rows()) context_.Timed("exchange", [&] { AddOtherRanks(batch); });
-    context_.Timed("search",
-                   [&] { searcher_.Search({pages[0], targets_, words_, features, plan_->rules}); });
+    context_.Timed("search", [&] {
+      searcher_.Search({pages[0], targets_, words_, features, plan_->rules, plan_->symmetric});
+    });
     if (pages.size() > 1) {
       Fetch(all);
       return all;

@@ -39,7 +39,8 @@ __device__ Split SearchColumn(const Task& task, const Job& job, int child, int32
                               const BinnedColumn& column, uint64_t* shared_keys) {
   Split best;
   const int32_t set = job.children[child].features;
-  if (set >= 0 && !tree::HasBit(task.words + set, column.feature)) return best;
+  if (task.only_completes || (set >= 0 && !tree::HasBit(task.words + set, column.feature)))
+    return best;
   const int64_t place = int64_t{blockIdx.y} * task.stored_bins + column.first_bin;
   tree::ColumnSearch<Team, kPlain> search(task.rules, column, index,
                                           {job.Histogram(child), task.Targets(child)},

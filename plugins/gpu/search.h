@@ -24,6 +24,7 @@ class Searcher {
     const uint32_t* words;        // the batch's
     const uint32_t* features;     // the tree's set
     tree::SearchRules rules;
+    bool only_completes;  // if so, no split is found
   };
 
   Searcher(Context context, const tree::Bins& bins);

@@ -45,7 +45,7 @@ struct TreePlan {
   std::span<const Gradients> gradients;  // one a target. They share a sample and a search scale
   SearchRules rules;
   double gamma = 0;  // in the units of a score
-  // If set, splits come from SearchLevel. Start and Expand need not search, but must leave each
+  // If set, splits come from SearchLevel. Start and Expand search nothing, and leave each
   // open node's histogram whole.
   bool symmetric = false;
   FeatureSet features;

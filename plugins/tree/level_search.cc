@@ -13,6 +13,18 @@ namespace {
 
 using Best = LevelSearch::Best;
 
+// One task's bins: enough to vectorise on the CPU, and one on a GPU.
+constexpr int kRunBins = kBatchItems;
+
+// As a cast, which AVX2 cannot vectorise. Each half is exact in the low bits of a double, so only
+// the last addition rounds.
+GRAFT_HD double ToDouble(int64_t value) {
+  const uint64_t raised = static_cast<uint64_t>(value) ^ uint64_t { 1 } << 63;
+  const auto high = BitCast<double>(BitCast<uint64_t>(0x1p84) | raised >> 32);
+  const auto low = BitCast<double>(BitCast<uint64_t>(0x1p52) | (raised & 0xFFFF'FFFF));
+  return high - (0x1p84 + 0x1p63 + 0x1p52) + low;
+}
+
 // In the device's memory.
 struct Level {
   SearchRules rules;
@@ -48,14 +60,17 @@ struct Level {
     const int64_t set = members[member].features;
     if (set >= 0 && !HasBit(words + set, first.feature)) return;
     const BinnedColumn& column = columns[first.column];
-    const Penalties penalties = rules.penalties;
-    const Target* own = targets + member * rules.targets;
     const Sums* bins = Bins(member, 0, column) + first.bin;
-    if (rules.plain() && first.kind == SplitKind::kThreshold) {
-      const Sums total = own->total;
+    if (rules.plain() && first.kind == SplitKind::kThreshold) {  // the usual case, as vectors
+      const Penalties penalties = rules.penalties;
+      const Sums total = targets[member].total;
       const Sums base = Base(member, 0, column, first.missing_left);
-      for (int32_t i = 0; i < count; ++i)
-        take(i, penalties.Score(base - bins[i], total - base + bins[i]));
+      for (int32_t i = 0; i < count; ++i) {
+        const Sums left = base - bins[i];
+        const Sums right = total - left;
+        take(i, penalties.Score(ToDouble(left.g), ToDouble(left.h), ToDouble(right.g),
+                                ToDouble(right.h)));
+      }
       return;
     }
     for (int32_t i = 0; i < count; ++i, ++first.bin) {
@@ -85,7 +100,7 @@ struct Level {
     Split best;
     for (int side = 0; side < (column.has_missing ? 2 : 1); ++side) {
       Split split{0, index, column.feature, first_bin, 0, kind, side == 1};
-      double gains[kBatchItems];
+      double gains[kRunBins];
       for (int32_t i = 0; i < count; ++i) gains[i] = 0;
       for (int64_t member = 0; member < size; ++member) {
         const Hurdle hurdle = members[member].hurdle;
@@ -137,14 +152,14 @@ void Cumulate(Context context, const Level& level) {
 
 Split FindBest(Context context, const Level& level, Buffer<Best>& buffer) {
   const int64_t places = level.rules.plane;
-  buffer.Resize(CeilDiv(places, kBatchItems));
+  buffer.Resize(CeilDiv(places, kRunBins));
   Best* candidates = buffer.data();
   const auto one = [=] GRAFT_HD(int64_t run) {
-    const int64_t begin = run * kBatchItems;
+    const int64_t begin = run * kRunBins;
     candidates[run] = {level.BestBetween(static_cast<int32_t>(begin),
-                                         static_cast<int32_t>(Min(begin + kBatchItems, places)))};
+                                         static_cast<int32_t>(Min(begin + kRunBins, places)))};
   };
-  ForEach(context, buffer.size(), one, 4 * kBatchItems * level.size);
+  ForEach(context, buffer.size(), one, 4 * kRunBins * level.size);
   return Reduce<Best>(context, buffer.size(), ReadFrom<Best>{candidates}).split;
 }
 

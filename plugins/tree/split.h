@@ -19,7 +19,8 @@ enum class SplitKind : uint8_t {
 };
 
 struct Split {
-  // Under plain rules the two children's score, and else their gain. 0 if there is no split.
+  // Under plain rules the two children's score, and else their gain; of a whole level's
+  // condition, the sum of its gains. 0 if there is no split.
   double score = 0;
   int32_t column = 0;  // in Bins::columns, which devices may order differently
   int32_t feature = 0;
@@ -68,8 +69,8 @@ GRAFT_HD inline bool GoesLeftByBin(const Split& split, const BinnedColumn& colum
 // child. `bins` is the column's part of the lead output's histogram.
 GRAFT_HD inline bool GoesLeft(const Split& split, const BinnedColumn& column, const Sums* bins,
                               const Penalties& penalties, int32_t bin) {
-  if (split.kind <= SplitKind::kOneCategory || bin == column.value_bins())
-    return GoesLeftByBin(split, column, bin);
+  const bool by_weight = split.kind == SplitKind::kLightest || split.kind == SplitKind::kHeaviest;
+  if (!by_weight || bin == column.value_bins()) return GoesLeftByBin(split, column, bin);
   if (bins[bin].empty()) return true;
   const uint64_t key = CategoryKey(bins[bin], bin, penalties);
   const uint64_t pivot = CategoryKey(bins[split.bin], split.bin, penalties);

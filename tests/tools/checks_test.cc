@@ -109,7 +109,7 @@ class CheckDevice : public CommandTest {
 
 TEST_F(CheckDevice, PassesASoundBackend) {
   const std::string report = Output(check_ + "vault:1");
-  ExpectHolds(report, {"vault:1 (the second vault)", "20 checks passed."});
+  ExpectHolds(report, {"vault:1 (the second vault)", "21 checks passed."});
   EXPECT_THAT(report, Not(HasSubstr(" 0 splits")));
 }
 

@@ -53,7 +53,7 @@ TEST_P(SymmetricTrees, NeedALimitOnDepthAndAMethodWithHistograms) {
   };
   EXPECT_THAT(training("max_depth=0"), FailsWith("max_depth from 1 to 16, not 0"));
   EXPECT_THAT(training("max_depth=17"), FailsWith("max_depth from 1 to 16, not 17"));
-  EXPECT_THAT(training("tree_method=exact device=cpu"),
+  EXPECT_THAT(training("tree_method=exact device=cpu max_depth=0"),
               FailsWith("exact", "symmetric", "use hist"));
 }
 
