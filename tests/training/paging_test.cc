@@ -53,18 +53,33 @@ class PagedBins : public TrainingTest {
 };
 GRAFT_ON_EACH_DEVICE(PagedBins);
 
-TEST_P(PagedBins, GiveTheSameModelForEachWayOfGrowing) {
-  for (const char* settings :
-       {"max_bin=300", "gradient_width=narrow", "grow_policy=lossguide max_depth=0 max_leaves=20",
-        "subsample=0.5 colsample_bynode=0.7", "subsample=0.3 sampling_method=gradient_based",
-        "tree_method=approx", "rate_drop=0.5 one_drop=true", "objective=reg:absoluteerror"}) {
-    Check(Mixed(), settings);
-  }
+TEST_P(PagedBins, GiveTheSameModelWithBinsOfTwoBytes) { Check(Mixed(), "max_bin=300"); }
+
+TEST_P(PagedBins, GiveTheSameModelWithNarrowSums) { Check(Mixed(), "gradient_width=narrow"); }
+
+TEST_P(PagedBins, GiveTheSameModelWhenTheBestGoesFirst) {
+  Check(Mixed(), "grow_policy=lossguide max_depth=0 max_leaves=20");
+}
+
+TEST_P(PagedBins, GiveTheSameModelWithRowsAndColumnsSampled) {
+  Check(Mixed(), "subsample=0.5 colsample_bynode=0.7");
+  Check(Mixed(), "subsample=0.3 sampling_method=gradient_based");
+}
+
+TEST_P(PagedBins, GiveTheSameModelUnderApprox) { Check(Mixed(), "tree_method=approx"); }
+
+TEST_P(PagedBins, GiveTheSameModelWithDropout) { Check(Mixed(), "rate_drop=0.5 one_drop=true"); }
+
+TEST_P(PagedBins, GiveTheSameModelWhereLeavesAreRefitted) {
+  Check(Mixed(), "objective=reg:absoluteerror");
   if (device() == "cpu") Check(Mixed(), "updater=hist,prune,refresh");
 }
 
-TEST_P(PagedBins, GiveTheSameModelForSeveralOutputs) {
+TEST_P(PagedBins, GiveTheSameModelForSeveralClasses) {
   Check(Mixed(5000, 3), "objective=multi:softprob num_class=3");
+}
+
+TEST_P(PagedBins, GiveTheSameModelWithVectorLeaves) {
   Check(Mixed(5000, 0, 3), "multi_strategy=multi_output_tree");
 }
 
