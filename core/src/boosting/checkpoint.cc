@@ -124,9 +124,9 @@ std::string ToText(const RunNote& note) {
   return out.text();
 }
 
-RunNote ReadRunNote(const Model& checkpoint) {
+RunNote ReadRunNote(const std::string& text, const Model& model) {
   const DefaultFloatEnvironment environment;
-  const json::Document document(checkpoint.checkpoint, "graft.checkpoint");
+  const json::Document document(text, "graft.checkpoint");
   const json::Node in = document.root();
   if (const int64_t version = in["version"].Integer(1, INT64_MAX); version > kVersion) {
     Fail(
@@ -135,20 +135,20 @@ RunNote ReadRunNote(const Model& checkpoint) {
         version, kVersion);
   }
   RunNote note;
-  note.course.done = in["done"].Integer(0, checkpoint.rounds());
+  note.course.done = in["done"].Integer(0, model.rounds());
   note.course.first = in["first"].Integer(0, note.course.done);
   note.course.last = in["last"].Integer(note.course.done, INT64_MAX);
   note.parameters = ReadParameters(in["parameters"]);
   note.identity.settings = ReadParameters(in["settings"]);
   for (const json::Node& set : in["sets"].Items()) note.identity.sets.push_back(ReadSet(set));
   if (note.identity.sets.empty()) in["sets"].Reject("expected the training data's, at least");
-  if (const auto best = in.Find("best")) ReadBest(*best, checkpoint, note);
+  if (const auto best = in.Find("best")) ReadBest(*best, model, note);
   return note;
 }
 
 Course CourseOf(const Model& model) {
   if (model.checkpoint.empty()) return {0, model.rounds(), model.rounds()};
-  return ReadRunNote(model).course;
+  return ReadRunNote(model.checkpoint, model).course;
 }
 
 void RequireSameSettings(const Parameters& noted, const Parameters& now) {

@@ -39,8 +39,8 @@ struct RunNote {
 };
 
 std::string ToText(const RunNote& note);
-// Checks it against the model, which must be a checkpoint.
-RunNote ReadRunNote(const Model& checkpoint);
+// Checks it against the rounds of the model that it came with.
+RunNote ReadRunNote(const std::string& text, const Model& model);
 
 // Each throws with what differs.
 void RequireSameSettings(const Parameters& noted, const Parameters& now);

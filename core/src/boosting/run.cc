@@ -40,11 +40,7 @@ Run::Run(Trainer& trainer, const std::optional<Model>& start)
     : trainer_(trainer),
       first_(trainer.model().rounds()),
       first_parameters_(trainer.model().parameters) {
-  if (!start) return;
-  start_.emplace();
-  start_->round_offsets = start->round_offsets;
-  start_->parameters = start->parameters;
-  start_->checkpoint = start->checkpoint;
+  if (start) start_ = Start{start->checkpoint, start->parameters};
 }
 
 void Run::AddValidation(const std::string& name, const Dataset& data) {
@@ -82,9 +78,11 @@ Model Run::Train(const Schedule& schedule) {
 
 Model Run::Resume(const Schedule& schedule) {
   if (!start_) Fail("only a new Booster, made from a checkpoint, can resume");
-  const Model start = *start_;
+  const Start start = *start_;
+  const Model& model = trainer_.revised() ? *trainer_.revised() : trainer_.model();
   const bool finished = start.checkpoint.empty();
-  const RunNote note = finished ? RunNote{CourseOf(start), start.parameters} : ReadRunNote(start);
+  const RunNote note =
+      finished ? RunNote{CourseOf(model), start.parameters} : ReadRunNote(start.checkpoint, model);
   if (schedule.rounds < note.course.done) {
     Fail("cannot resume to {} rounds in all, since {} are done", schedule.rounds, note.course.done);
   }

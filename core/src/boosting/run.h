@@ -27,6 +27,12 @@ class Run {
   const std::optional<Score>& best() const { return stopping_.best(); }
 
  private:
+  // What Resume needs of the starting model, and the trainer does not keep.
+  struct Start {
+    std::string checkpoint;
+    Parameters parameters;
+  };
+
   std::vector<Score> Scores(const Schedule& schedule);
   void KeepIfBest();
   Model Result() const;
@@ -37,7 +43,7 @@ class Run {
   void TakeUpParameters(const Parameters& at_first, const Parameters& latest);
 
   Trainer& trainer_;
-  std::optional<Model> start_;  // with no trees, and only until a round is done
+  std::optional<Start> start_;  // only until a round is done
   int64_t first_;
   Parameters first_parameters_;
   std::vector<std::pair<std::string, Dataset>> validation_;
