@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What demo.sh, test.sh and .ci/run share: installing packages, and building. Source it.
+# What the scripts share: messages, installing packages, and building. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -8,6 +8,12 @@ say() { printf '\n== %s\n' "$*" >&2; }
 fail() {
   printf '%s: %s\n' "${0##*/}" "$*" >&2
   exit 1
+}
+
+# Prints the comment that opens the script, and ends it.
+usage() {
+  sed -n '2,/^set /s/^# \?//p' "$0"
+  exit
 }
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }

@@ -19,10 +19,7 @@ while (($# > 0)); do
       preset=${2:?--preset needs a name from CMakePresets.json}
       shift
       ;;
-    -h | --help)
-      sed -n '2,/^set /s/^# \?//p' "${BASH_SOURCE[0]}"
-      exit
-      ;;
+    -h | --help) usage ;;
     *) ctest_options+=("$1") ;;
   esac
   shift
