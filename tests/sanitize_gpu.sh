@@ -10,7 +10,7 @@
 #   --timeout SECONDS  for each test; default: 900
 #
 # The logs go to a folder of the build that is named for the tool. So does `passed`, a list of the
-# tests that a later run leaves out: delete it when the code changes.
+# tests that a later run with the same sanitizer options leaves out: delete it when the code changes.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../tools/setup.sh"
@@ -52,29 +52,40 @@ list_tests() {
 run_test() {
   local program=${*: -2:1} name=${*: -1} status=0 outcome=FAILED
   local log=$logs/${name//\//.}.log
+  trap 'kill $!; exit 255' INT TERM HUP # `timeout` leaves the group that Ctrl-C reaches.
   timeout --kill-after 10 "$timeout" compute-sanitizer "${@:1:$#-2}" "$build/bin/$program" \
-    --gtest_filter="$name" >"$log" 2>&1 || status=$?
+    --gtest_filter="$name" >"$log" 2>&1 &
+  wait $! || status=$?
   if ((status == 124 || SECONDS >= timeout && status == 137)); then
     outcome='TIMED OUT'
   elif ((status == 0)) && grep -qF '[  SKIPPED ]' "$log"; then
     outcome=skipped
   elif ((status == 0)) && grep -qF '[       OK ]' "$log"; then
     outcome=passed
-    echo "$program $name" >>"$logs/passed"
+    echo "$*" >>"$logs/passed"
   fi
   printf '%-9s %4d s  %s\n' "$outcome" "$SECONDS" "$name"
   [[ $outcome == passed || $outcome == skipped ]]
+}
+
+not_passed() {
+  local line
+  while read -r line; do
+    grep -qxF -- "${options[*]} $line" "$logs/passed" || echo "$line"
+  done <<<"$tests"
 }
 
 tests=$(list_tests)
 [[ -n $tests ]] || fail "no test of the device $device matches"
 mkdir -p "$logs"
 touch "$logs/passed"
-left() { grep -vxFf "$logs/passed" <<<"$tests" || true; }
-say "$tool: $(left | wc -l) of $(wc -l <<<"$tests") tests are left to run"
+count=$(wc -l <<<"$tests")
+say "$tool: $(not_passed | wc -l) of $count tests are left to run"
 
 export -f run_test
 export build logs timeout GRAFT_REQUIRE_GPU=$device
-left | xargs -r -L 1 -P "$jobs" bash -c 'run_test "$@"' run_test "${options[@]}" ||
+not_passed | xargs -r -L 1 -P "$jobs" bash -c 'run_test "$@"' run_test "${options[@]}" ||
   fail "some tests did not pass: their logs are in $logs"
-say "$tool found nothing"
+skipped=$(not_passed | wc -l)
+((skipped < count)) || fail "every test skipped: their logs are in $logs"
+say "$tool: $((count - skipped)) passed, and $skipped skipped"
