@@ -128,6 +128,18 @@ TEST_P(Resuming, WarnsOfEachParameterThatItTakesFromTheCheckpoint) {
                                      HasSubstr("its checkpoint's objective=reg:absoluteerror")));
 }
 
+TEST_P(Resuming, DoesNotWarnOfParametersThatTheRunTookFromAModel) {
+  const Dataset data = ToDataset(Mixed(300));
+  const Model start = Train(data, "eta=0.05", 4);
+  for (const auto& [settings, stop] :
+       {std::pair{"", 6}, {"device=cpu process_type=update updater=refresh", 2}}) {
+    Booster first(data, On(settings), start, host_);
+    const Model checkpoint = StopAfter(stop, first, Rounds(8));
+    Booster(data, On(settings), checkpoint, host_).Resume(Rounds(8));
+    EXPECT_THAT(warnings_, testing::IsEmpty()) << settings;
+  }
+}
+
 TEST_P(Resuming, NamesWhatDiffersInTheData) {
   table_ = Queries(400);
   table_.weights.assign(400, 1);

@@ -89,7 +89,8 @@ Model Run::Resume(const Schedule& schedule) {
   if (!finished) RequireSameIdentity(note.identity, IdentityOf(schedule));
   TakeUpParameters(note.parameters, start.parameters);
   if (finished) RequireOfThisRun(schedule.own);
-  if (note.course.first == 0) WarnOfThoseLeftOut(note.parameters);  // Else a model lent them.
+  const bool lent_by_a_model = note.course.first > 0 || trainer_.revised();
+  if (!lent_by_a_model) WarnOfThoseLeftOut(note.parameters);
 
   trainer_.SkipRevising(note.course.done);
   first_ = note.course.first;
