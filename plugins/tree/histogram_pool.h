@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -40,9 +41,7 @@ class HistogramPool {
 
   // Throws unless the limit allows this many at once.
   void Require(int64_t count) const {
-    shares_.Require(
-        count * histogram_bytes(), shares_.histograms(),
-        "these trees' histograms, which a lower max_bin, max_depth or max_leaves would shrink");
+    shares_.Require(count * histogram_bytes(), shares_.histograms(), kTheseHistograms);
   }
 
   // Its contents are undefined.
@@ -60,6 +59,9 @@ class HistogramPool {
   void ReturnAll() { free_ = all_; }
 
  private:
+  static constexpr const char* kTheseHistograms =
+      "these trees' histograms, which a lower max_bin, max_depth or max_leaves would shrink";
+
   // Whole cache lines, and never none, so that no histogram is null.
   int64_t pitch() const { return (bins_ / 4 + 1) * 4; }
 
@@ -69,7 +71,14 @@ class HistogramPool {
     Require(std::ssize(all_) + 1);
     const int64_t count =
         std::max<int64_t>(std::min({std::ssize(all_), kSlabBytes / histogram_bytes(), room()}), 1);
-    Sums* slab = slabs_.emplace_back(context_, count * pitch()).data();
+    try {
+      slabs_.emplace_back(context_, count * pitch());
+    } catch (const Error& error) {  // Its advice is to use pages, which hold no histograms.
+      const int64_t mebibytes = CeilDiv((std::ssize(all_) + count) * histogram_bytes(), 1 << 20);
+      throw Error("there is no room for " + std::to_string(mebibytes) + " MiB of " +
+                  kTheseHistograms + ": " + error.what());
+    }
+    Sums* slab = slabs_.back().data();
     for (int64_t at = 0; at < count; ++at) free_.push_back(all_.emplace_back(slab + at * pitch()));
   }
 

@@ -1,4 +1,6 @@
 // Input past each limit is refused by name, and ordinary work is done, in 2 GiB of addresses.
+#include <random>
+
 #include "support/command.h"
 #include "support/sanitizers.h"
 
@@ -34,6 +36,27 @@ TEST_F(UnderACap, OrdinaryWorkRunsOnManyThreads) {
   Output("train data.csv --label y --model one.json --rounds 5 --threads 1");
   EXPECT_TRUE(Read("many.json") == Read("one.json"));
   EXPECT_EQ(Lines(Output("predict data.csv --model one.json --threads 64")).size(), 200'001);
+}
+
+TEST_F(UnderACap, HistogramsThatFillTheMemoryAreNamedWithTheWayToShrinkThem) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer needs more addresses";
+  std::mt19937 random;
+  std::string text;
+  for (int row = 0; row < 20'000; ++row) {
+    text += to_string(random() % 1000);
+    for (int column = 1; column <= 100; ++column) {
+      text += " " + to_string(column) + ":" + to_string(random() % 1000);
+    }
+    text += "\n";
+  }
+  Write("data.libsvm", text);
+  launcher_ = "prlimit --as=536870912 ";
+  const std::string train =
+      "train data.libsvm --model m.json --rounds 1 --threads 1 "
+      "objective=reg:squarederror grow_policy=symmetric ";
+  ExpectError(train + "max_depth=16",
+              {"MiB of these trees' histograms", "lower max_bin, max_depth", "out of host memory"});
+  Output(train + "max_depth=6");
 }
 
 TEST_F(UnderACap, AnIndexPastTheLastColumnIsRefused) {
