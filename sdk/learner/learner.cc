@@ -9,6 +9,7 @@
 #include "graft/arrays.h"
 #include "graft/detail/components.h"
 #include "graft/detail/lists.h"
+#include "graft/detail/parameter_names.h"
 
 namespace graft {
 namespace {

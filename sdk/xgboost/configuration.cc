@@ -9,6 +9,7 @@
 
 #include "graft/detail/components.h"
 #include "graft/detail/lists.h"
+#include "graft/detail/parameter_names.h"
 #include "graft/detail/parse_number.h"
 #include "library.h"
 #include "model/json_writer.h"

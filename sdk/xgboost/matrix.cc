@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "graft/detail/array_access.h"
 #include "interfaces.h"
 #include "library.h"
 

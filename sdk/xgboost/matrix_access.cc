@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "graft/detail/array_access.h"
 #include "interfaces.h"
 #include "library.h"
 #include "matrix.h"

@@ -10,6 +10,7 @@
 #include "graft/arrays.h"
 #include "graft/binary.h"
 #include "graft/booster.h"
+#include "graft/detail/array_access.h"
 #include "graft/inspect.h"
 #include "paged/binary_format.h"
 #include "paged/checksum.h"

@@ -17,6 +17,7 @@
 
 #include "console.h"
 #include "declared.h"
+#include "graft/detail/parameter_names.h"
 #include "graft/detail/uri.h"
 #include "options.h"
 #include "parameter_help.h"

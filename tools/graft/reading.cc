@@ -13,6 +13,7 @@
 #include "declared.h"
 #include "graft/batches.h"
 #include "graft/binary.h"
+#include "graft/detail/parameter_names.h"
 #include "graft/detail/silent.h"
 #include "graft/detail/uri.h"
 #include "graft/status.h"

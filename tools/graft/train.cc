@@ -11,6 +11,7 @@
 #include "commands.h"
 #include "console.h"
 #include "destination.h"
+#include "graft/detail/parameter_names.h"
 #include "graft/detail/resuming.h"
 #include "graft/detail/silent.h"
 #include "interruption.h"

@@ -7,7 +7,6 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
@@ -133,17 +132,6 @@ GRAFT_API Dataset With(const Dataset& data, const Fields& fields, const Host& ho
 // takes whole groups. Features in a GPU's memory need its `device`, and are copied to the host.
 GRAFT_API Dataset Take(const Dataset& data, std::vector<int64_t> rows, std::string_view device = {},
                        const Host& host = {});
-
-// The one that holds them all, as in "cpu" or "cuda:0". Throws if there is no such device.
-GRAFT_API std::string DeviceOf(std::span<const Array> arrays, const Host& host = {});
-
-// Visits each cell that is not missing, row by row. Features in a GPU's memory need its `device`.
-using CellVisitor = std::function<void(int64_t row, int32_t column, float value)>;
-GRAFT_API void VisitCells(const Dataset& data, const CellVisitor& visit,
-                          std::string_view device = {}, const Host& host = {});
-
-// A copy in host memory, column by column.
-GRAFT_API std::vector<float> FloatsOf(const Array& array, const Host& host = {});
 
 // A field of floats, row by row; or nothing if it is not set, except that weights then read 1.
 GRAFT_API std::vector<float> NumbersOf(const Dataset& data, std::string_view field);

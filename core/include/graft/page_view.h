@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "graft/detail/indices.h"
 #include "graft/dmatrix.h"
 #include "graft/view.h"
 
@@ -12,26 +13,6 @@ namespace graft {
 inline constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
 
 constexpr bool IsMissing(float value) { return value != value; }
-
-// Whether a label or a category's code is one of 0 .. count - 1.
-constexpr bool IsIndex(float value, int64_t count) {
-  return value >= 0 && value < static_cast<float>(count) &&
-         value == static_cast<float>(static_cast<int64_t>(value));
-}
-
-// The first index in [begin, end) at which `holds` is false. It must be true of all before that.
-template <class Index, class Predicate>
-constexpr Index PartitionPoint(Index begin, Index end, const Predicate& holds) {
-  while (begin < end) {
-    const Index middle = begin + (end - begin) / 2;
-    if (holds(middle)) {
-      begin = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return begin;
-}
 
 // The stored cells of one row, by rising column.
 struct RowView {

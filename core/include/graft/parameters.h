@@ -35,10 +35,4 @@ GRAFT_API std::string Describe(const GraftParameter& parameter);
 GRAFT_API std::span<const GraftParameter> TrainingParameters();
 GRAFT_API std::span<const GraftParameter> PredictionParameters();
 
-// What a name or an alias stands for. Throws unless the core or a component declares it.
-GRAFT_API std::string MainName(std::string_view name, Registry& registry);
-
-// `given`, and each of `defaults` that it does not set under any of its names.
-GRAFT_API Parameters WithDefaults(Parameters given, const Parameters& defaults, Registry& registry);
-
 }  // namespace graft

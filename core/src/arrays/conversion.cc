@@ -4,6 +4,7 @@
 
 #include "arrays/foreign.h"
 #include "arrays/words.h"
+#include "graft/detail/array_access.h"
 #include "graft/detail/fail.h"
 #include "graft/page_view.h"
 #include "runtime/instance.h"

@@ -7,6 +7,7 @@
 #include "arrays/described_matrix.h"
 #include "arrays/foreign.h"
 #include "data/columns.h"
+#include "graft/detail/array_access.h"
 #include "graft/detail/fail.h"
 
 namespace graft {

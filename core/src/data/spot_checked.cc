@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "graft/arrays.h"
+#include "graft/detail/array_access.h"
 #include "graft/detail/fail.h"
 
 namespace graft {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "graft/detail/fail.h"
+#include "graft/detail/parameter_names.h"
 #include "graft/detail/wire.h"
 #include "parameters/options.h"
 
