@@ -6,7 +6,7 @@ set -euo pipefail
 unshare --net --uts sleep 600 &
 far=$!
 trap 'kill $far' EXIT
-until [[ $(readlink "/proc/$far/ns/net") != $(readlink /proc/$$/ns/net) ]]; do sleep 0.05; done
+until [[ $(readlink "/proc/$far/ns/net") != "$(readlink /proc/$$/ns/net)" ]]; do sleep 0.05; done
 
 ip link add name near type veth peer name far netns "$far"
 ip address add 10.0.0.1/24 dev near
