@@ -9,8 +9,6 @@ namespace {
 
 constexpr int64_t kChunkBytes = 8 << 20;
 
-std::string Mebibytes(uint64_t bytes) { return std::to_string(CeilDiv(bytes, 1 << 20)) + " MiB"; }
-
 void CopyOnThreads(Context context, void* to, const void* from, int64_t bytes) {
   context.ParallelBlocks(bytes, kChunkBytes / 16, [&](int64_t begin, int64_t end, int) {
     std::memcpy(static_cast<std::byte*>(to) + begin, static_cast<const std::byte*>(from) + begin,

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -74,9 +73,9 @@ class HistogramPool {
     try {
       slabs_.emplace_back(context_, count * pitch());
     } catch (const Error& error) {  // Its advice is to use pages, which hold no histograms.
-      const int64_t mebibytes = CeilDiv((std::ssize(all_) + count) * histogram_bytes(), 1 << 20);
-      throw Error("there is no room for " + std::to_string(mebibytes) + " MiB of " +
-                  kTheseHistograms + ": " + error.what());
+      const int64_t bytes = (std::ssize(all_) + count) * histogram_bytes();
+      throw Error("there is no room for " + Mebibytes(bytes) + " of " + kTheseHistograms + ": " +
+                  error.what());
     }
     Sums* slab = slabs_.back().data();
     for (int64_t at = 0; at < count; ++at) free_.push_back(all_.emplace_back(slab + at * pitch()));

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string>
 
+#include "graft/context.h"
 #include "graft/dmatrix.h"
 
 namespace graft {
@@ -16,6 +17,11 @@ namespace graft {
 // How a message about memory that has run out ends.
 inline constexpr const char* kPagingHint =
     " (to keep the data in pages, set a memory limit, as with --memory-limit 4G)";
+
+// An amount in such a message, rounded up.
+inline std::string Mebibytes(int64_t bytes) {
+  return std::to_string(CeilDiv(bytes, 1 << 20)) + " MiB";
+}
 
 struct MemoryShares {
   // Stands in where pages are asked for with no limit. Nothing is then refused for want of memory.
