@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <limits>
 
-#include "graft/sdk/groups.h"
+#include "graft/buffer.h"
+#include "graft/detail/indices.h"
+#include "graft/sdk/rows.h"
+#include "graft/sdk/scan.h"
 #include "graft/sdk/sort.h"
 
 namespace graft::objectives {
@@ -73,10 +76,10 @@ class SortedLabels {
     const uint64_t* keys = keys_.data();
     const Units* up_to = up_to_.data();
     Units* found = found_.data();
-    const RowRange all{0, static_cast<uint32_t>(keys_.size())};
+    const auto count = static_cast<uint32_t>(keys_.size());
     ForEach(context_, 1, [=] GRAFT_HD(int64_t) {
       const uint32_t end =
-          PartitionPoint(all, [=](uint32_t at) { return keys[at] >> kRowBits <= key; });
+          PartitionPoint(0U, count, [=](uint32_t at) { return keys[at] >> kRowBits <= key; });
       *found = end == 0 ? Units{} : up_to[end - 1];
     });
     return static_cast<double>(OverAllRows(context_, Fetch(context_, found)).value) / scale_;

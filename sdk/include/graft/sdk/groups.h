@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "graft/buffer.h"
+#include "graft/detail/indices.h"
 #include "graft/sdk/rows.h"
 #include "graft/sdk/scan.h"
 
@@ -25,16 +26,6 @@ struct RowRange {
     return {static_cast<uint32_t>(first), static_cast<uint32_t>(Min<int64_t>(first + count, end))};
   }
 };
-
-// The first index in `range` that `before` is false of. It must be true of all earlier ones only.
-template <class Before>
-GRAFT_HD inline uint32_t PartitionPoint(RowRange range, const Before& before) {
-  while (range.size() > 0) {
-    const uint32_t middle = range.begin + range.size() / 2;
-    range = before(middle) ? RowRange{middle + 1, range.end} : RowRange{range.begin, middle};
-  }
-  return range.begin;
-}
 
 // What a kernel sees of Groups.
 struct GroupsView {
@@ -67,7 +58,7 @@ namespace detail {
 inline GroupSizes IndexGroups(Context context, GroupsView groups, uint32_t count,
                               uint32_t* group_of, int64_t rows) {
   ForEachBatch(context, rows, [=] GRAFT_HD(int64_t first, int64_t length) {
-    uint32_t group = PartitionPoint({0, count}, [=](uint32_t g) { return groups[g].end <= first; });
+    uint32_t group = PartitionPoint(0U, count, [=](uint32_t g) { return groups[g].end <= first; });
     for (int64_t row = first; row < first + length; ++row) {
       if (row == groups[group].end) ++group;
       group_of[row] = group;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "graft/buffer.h"
+#include "graft/detail/indices.h"
 #include "graft/sdk/groups.h"
 #include "graft/sdk/sort.h"
 
@@ -32,10 +33,10 @@ struct OrderView {
     const auto here = static_cast<uint32_t>(place);
     RowRange ties{here, here + 1};
     if (here != group.begin && Tied(here - 1, here)) {
-      ties.begin = PartitionPoint({group.begin, here}, [&](uint32_t i) { return !Tied(i, here); });
+      ties.begin = PartitionPoint(group.begin, here, [&](uint32_t i) { return !Tied(i, here); });
     }
     if (!EndsTie(here, group)) {
-      ties.end = PartitionPoint({here, group.end}, [&](uint32_t i) { return Tied(i, here); });
+      ties.end = PartitionPoint(here, group.end, [&](uint32_t i) { return Tied(i, here); });
     }
     return ties;
   }
