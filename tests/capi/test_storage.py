@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 import xgboost as xgb
@@ -30,6 +31,16 @@ def test_a_booster_is_pickled_before_it_has_trained():
     assert booster.num_features() == 4
     booster.update(data, 0)
     assert trees(booster) == trees(train({"max_depth": 2}, rounds=1))
+
+
+@pytest.mark.parametrize("folder", sorted((Path(__file__).parents[1] / "frozen").iterdir()))
+def test_a_booster_that_a_release_serialised_keeps_its_model_parameters_and_notes(folder):
+    booster = xgb.Booster()
+    booster.__setstate__({"handle": bytearray((folder / "serialized.json").read_bytes())})
+    expected = xgb.Booster(model_file=folder / "model.json")
+    expected.set_attr(note="kept")
+    assert booster.save_raw() == expected.save_raw()
+    assert '"eta":"0.25"' in booster.save_config()
 
 
 def test_an_estimator_is_pickled():

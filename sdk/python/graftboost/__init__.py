@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import _native, _plugins, callback
+from . import _native, _pickles, _plugins, callback
 from ._batches import DataIter
 from ._booster import Booster
 from ._matrix import DMatrix, ExtMemQuantileDMatrix, QuantileDMatrix
@@ -75,5 +75,5 @@ def __dir__() -> list[str]:
     return __all__
 
 
-GraftError.__module__ = __name__
+_pickles.public(GraftError)
 _native.search(_plugins.offered_folders())

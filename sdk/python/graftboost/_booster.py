@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TextIO
 
-from . import _native, _prediction
+from . import _native, _pickles, _prediction
 from ._calls import choice, on_a_file, relayed, warn, write_file
 from ._features import cells_of
 from ._functions import Functions, Metric, Objective
@@ -13,9 +13,9 @@ from ._matrix import DMatrix, require_matrix
 from ._parameters import Parameters, spelled
 
 ModelSource = str | os.PathLike[str] | bytes | bytearray
-_PICKLE_VERSION = 1
 
 
+@_pickles.public
 class Booster:
     """Threads may share one, and their predictions run side by side.
 
@@ -182,17 +182,15 @@ class Booster:
                 self._learner.load(os.fspath(fname))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            "version": _PICKLE_VERSION,
-            "model": self._learner.to_bytes(True) if self._learner.has_model() else None,
-            "parameters": self._learner.parameters(),
-            "attributes": self._learner.attributes(),
-        }
+        return _pickles.versioned(
+            model=self._learner.to_bytes(True) if self._learner.has_model() else None,
+            parameters=self._learner.parameters(),
+            attributes=self._learner.attributes(),
+        )
 
     @relayed
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] > _PICKLE_VERSION:
-            raise ValueError("the booster was pickled by a newer release: upgrade graftboost")
+        _pickles.require_known(state)
         self._learner = _native.Learner()
         if state["model"] is not None:
             self._learner.load_bytes(state["model"])

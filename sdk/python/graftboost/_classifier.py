@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, column_or_1d
 
-from . import _classes
+from . import _classes, _pickles
 from ._arrays import library_of, on_host
 from ._booster import Booster, ModelSource
 from ._estimator import GraftModel, model_of, per_set
@@ -34,6 +34,7 @@ def _labels(y: Any, matrix: DMatrix) -> NDArray[Any]:
     return labels
 
 
+@_pickles.public
 class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
     """Predicts a class, or several labels of 0 or 1. GraftModel describes the arguments.
 
@@ -109,12 +110,7 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
 
     def _adopt(self, booster: Booster) -> None:
         super()._adopt(booster)
-        model = booster._learner.outline()
         self.classes_ = _classes.recall(booster)
-        self._has_an_output_a_class = model.has_an_output_a_class
-        self._is_multilabel = len(model.base_scores) > 1 and not model.has_an_output_a_class
-        self._fits_labels = model.objective.startswith("reg:")
-        self._gives_probabilities = not (model.gives_class or model.gives_margin)
 
     @property
     def n_classes_(self) -> int:
@@ -122,14 +118,14 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
 
     def _probabilities(self, X: Any, *arguments: Any) -> Any:
         """One for each output of the model."""
-        self.get_booster()
-        if self._fits_labels:
+        model = self._outline()
+        if model.objective.startswith("reg:"):
             return self._predict(X, Output.prediction, *arguments).clip(0, 1)
-        if self._gives_probabilities:
+        if not (model.gives_class or model.gives_margin):
             return self._predict(X, Output.prediction, *arguments)
         margins = self._predict(X, Output.margin, *arguments)
         xp = library_of(margins)
-        if not self._has_an_output_a_class:
+        if not model.has_an_output_a_class:
             return (1 + xp.tanh(margins / 2)) / 2
         odds = xp.exp(margins - xp.amax(margins, 1)[:, None])
         return odds / odds.sum(1)[:, None]
@@ -162,9 +158,10 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         if output_margin:
             return self._predict(X, Output.margin, validate_features, base_margin, iteration_range)
         given = self._probabilities(X, validate_features, base_margin, iteration_range)
-        if self._is_multilabel:
+        model = self._outline()
+        if len(model.base_scores) > 1 and not model.has_an_output_a_class:  # several labels
             return (given > 0.5) * 1
-        places = given.argmax(1) if self._has_an_output_a_class else (given > 0.5) * 1
+        places = given.argmax(1) if model.has_an_output_a_class else (given > 0.5) * 1
         places = places * (len(self.classes_) > 1)
         xp = library_of(places)
         if xp is np or self.classes_.dtype.kind not in "biuf":

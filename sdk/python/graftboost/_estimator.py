@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_array
 
-from . import _native
+from . import _native, _pickles
 from ._arrays import device_of, is_a
 from ._batches import are_batches
 from ._booster import Booster, ModelSource
@@ -75,6 +75,7 @@ def per_set(eval_set: Sequence[Any] | None, **lists: Sequence[Any] | None) -> li
     return sets
 
 
+@_pickles.public
 class GraftModel(BaseEstimator):  # type: ignore[misc]
     """The arguments are those of XGBoost's estimators, and None leaves one at Graft's default.
 
@@ -92,6 +93,7 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
     missing: float
     n_estimators: int | None
     validation_fraction: float
+    _booster: Booster  # once it is fitted
 
     def __init__(
         self,
@@ -172,6 +174,18 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
             self._booster.set_param({name: params.get(name) for name in ("device", "n_jobs")})
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        """`fields` are the arguments, the fitted attributes, and any that a subclass has added."""
+        fields = dict(vars(self))
+        more, booster = fields.pop("_more"), fields.pop("_booster", None)
+        return _pickles.versioned(fields=fields, more=more, booster=booster)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _pickles.require_known(state)
+        self.__dict__.update(state["fields"], _more=state["more"])
+        if state["booster"] is not None:
+            self._booster = state["booster"]
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_booster")
 
@@ -237,6 +251,9 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
         )
         self.evals_result_ = log
         return booster
+
+    def _outline(self) -> _native.Outline:
+        return self.get_booster()._learner.outline()
 
     def _adopt(self, booster: Booster) -> None:
         self._booster = booster
@@ -312,7 +329,7 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
     @property
     def intercept_(self) -> NDArray[np.float32]:
         """The base score of each output."""
-        return np.array(self.get_booster()._learner.outline().base_scores, np.float32)
+        return np.array(self._outline().base_scores, np.float32)
 
 
 _ARGUMENTS = [

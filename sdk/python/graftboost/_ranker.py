@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partialmethod
 from typing import TYPE_CHECKING, Any, Self
 
-from . import _native
+from . import _native, _pickles
 from ._booster import Booster, ModelSource
 from ._calls import relayed
 from ._estimator import GraftModel, per_set
@@ -12,6 +12,7 @@ from ._frames import without_column
 from ._matrix import DMatrix
 
 
+@_pickles.public
 class GraftRanker(GraftModel):
     """Orders the rows of each query. GraftModel describes the arguments.
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 
+from . import _pickles
 from ._booster import Booster, ModelSource
 from ._estimator import GraftModel, per_set
 from ._native import Output
 
 
+@_pickles.public
 class GraftRegressor(RegressorMixin, GraftModel):  # type: ignore[misc]
     """Predicts one number or several. GraftModel describes the arguments."""
 
