@@ -47,4 +47,5 @@ if(SKBUILD)
   set(links NAMELINK_SKIP)  # A wheel would hold a second copy in place of the link.
 endif()
 install(TARGETS graft graft_headers EXPORT Graft LIBRARY DESTINATION lib ${links})
-install(DIRECTORY include/ DESTINATION include)
+# graft/internal is for the command and the bindings, which are built only in this tree.
+install(DIRECTORY include/ DESTINATION include PATTERN internal EXCLUDE)

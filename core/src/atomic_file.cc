@@ -1,4 +1,4 @@
-#include "graft/detail/atomic_file.h"
+#include "graft/internal/atomic_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -7,9 +7,9 @@
 #include <span>
 
 #include "graft/arrays.h"
-#include "graft/detail/components.h"
-#include "graft/detail/lists.h"
-#include "graft/detail/parameter_names.h"
+#include "graft/internal/components.h"
+#include "graft/internal/lists.h"
+#include "graft/internal/parameter_names.h"
 
 namespace graft {
 namespace {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "graft/booster.h"
-#include "graft/detail/lists.h"
+#include "graft/internal/lists.h"
 
 namespace graft {
 

@@ -6,10 +6,10 @@
 #include <span>
 #include <utility>
 
-#include "graft/detail/components.h"
-#include "graft/detail/lists.h"
-#include "graft/detail/parameter_names.h"
 #include "graft/detail/parse_number.h"
+#include "graft/internal/components.h"
+#include "graft/internal/lists.h"
+#include "graft/internal/parameter_names.h"
 #include "library.h"
 
 namespace graft::xgboost {

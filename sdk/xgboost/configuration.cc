@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
-#include "graft/detail/components.h"
-#include "graft/detail/lists.h"
-#include "graft/detail/parameter_names.h"
 #include "graft/detail/parse_number.h"
+#include "graft/internal/components.h"
+#include "graft/internal/lists.h"
+#include "graft/internal/parameter_names.h"
 #include "library.h"
 #include "model/json_writer.h"
 

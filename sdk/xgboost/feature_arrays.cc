@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include "graft/detail/array_access.h"
+#include "graft/internal/array_access.h"
 #include "interfaces.h"
 
 namespace graft::xgboost {

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "api_booster.h"
-#include "graft/detail/importance_names.h"
 #include "graft/inspect.h"
+#include "graft/internal/importance_names.h"
 
 using namespace graft;
 using namespace graft::xgboost;

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "boundary.h"
-#include "graft/detail/array_access.h"
+#include "graft/internal/array_access.h"
 #include "interface_memo.h"
 
 namespace graft::xgboost {

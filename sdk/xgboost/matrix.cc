@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "graft/detail/array_access.h"
+#include "graft/internal/array_access.h"
 #include "interfaces.h"
 #include "library.h"
 

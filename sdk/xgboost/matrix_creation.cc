@@ -5,7 +5,7 @@
 
 #include "graft/binary.h"
 #include "graft/detail/parse_number.h"
-#include "graft/detail/uri.h"
+#include "graft/internal/uri.h"
 #include "interfaces.h"
 #include "learner/learner.h"
 #include "library.h"

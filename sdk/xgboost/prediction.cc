@@ -8,7 +8,7 @@
 
 #include "api_booster.h"
 #include "graft/buffer.h"
-#include "graft/detail/rounds.h"
+#include "graft/internal/rounds.h"
 #include "graft/page_view.h"
 #include "graft/runtime.h"
 #include "interfaces.h"

@@ -1,6 +1,6 @@
 // The calls that make a booster, train it and score it.
 #include "api_booster.h"
-#include "graft/detail/array_access.h"
+#include "graft/internal/array_access.h"
 #include "interfaces.h"
 #include "library.h"
 

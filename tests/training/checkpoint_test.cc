@@ -1,7 +1,7 @@
 // A run that is stopped and resumed ends with the bytes of one that is not.
 #include <functional>
 
-#include "graft/detail/resuming.h"
+#include "graft/internal/resuming.h"
 #include "support/errors.h"
 #include "training/checkpoints.h"
 #include "training/drawn_case.h"

@@ -6,7 +6,7 @@
 #include <optional>
 #include <system_error>
 
-#include "graft/detail/atomic_file.h"
+#include "graft/internal/atomic_file.h"
 #include "graft/schedule.h"
 
 namespace graft::command {

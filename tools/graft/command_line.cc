@@ -17,8 +17,8 @@
 
 #include "console.h"
 #include "declared.h"
-#include "graft/detail/parameter_names.h"
-#include "graft/detail/uri.h"
+#include "graft/internal/parameter_names.h"
+#include "graft/internal/uri.h"
 #include "options.h"
 #include "parameter_help.h"
 #include "ranks.h"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "console.h"
-#include "graft/detail/components.h"
+#include "graft/internal/components.h"
 
 namespace graft::command {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graft/detail/lists.h"
+#include "graft/internal/lists.h"
 #include "graft/parameters.h"
 #include "graft/registry.h"
 

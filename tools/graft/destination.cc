@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "console.h"
-#include "graft/detail/uri.h"
+#include "graft/internal/uri.h"
 #include "ranks.h"
 
 namespace graft::command {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "commands.h"
-#include "graft/detail/atomic_file.h"
+#include "graft/internal/atomic_file.h"
 
 namespace graft::command {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "graft/detail/importance_names.h"
 #include "graft/inspect.h"
+#include "graft/internal/importance_names.h"
 #include "models.h"
 
 namespace graft::command {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "commands.h"
-#include "graft/detail/classes.h"
+#include "graft/internal/classes.h"
 #include "graft/model.h"
 
 namespace graft::command {

@@ -11,7 +11,7 @@
 #include "commands.h"
 #include "console.h"
 #include "declared.h"
-#include "graft/detail/components.h"
+#include "graft/internal/components.h"
 
 namespace graft::command {
 namespace {

@@ -14,7 +14,7 @@
 #include "commands.h"
 #include "csv.h"
 #include "destination.h"
-#include "graft/detail/agreement.h"
+#include "graft/internal/agreement.h"
 #include "graft/page_view.h"
 #include "graft/scorer.h"
 #include "models.h"

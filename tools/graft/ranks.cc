@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "console.h"
-#include "graft/detail/agreement.h"
 #include "graft/detail/wire.h"
+#include "graft/internal/agreement.h"
 
 namespace graft::command {
 namespace {

@@ -13,9 +13,9 @@
 #include "declared.h"
 #include "graft/batches.h"
 #include "graft/binary.h"
-#include "graft/detail/parameter_names.h"
-#include "graft/detail/silent.h"
-#include "graft/detail/uri.h"
+#include "graft/internal/parameter_names.h"
+#include "graft/internal/silent.h"
+#include "graft/internal/uri.h"
 #include "graft/status.h"
 #include "ranks.h"
 

@@ -1,7 +1,7 @@
 // A Dataset's features, read back on the host.
 #include "data/dataset_state.h"
 #include "data/rewrite.h"
-#include "graft/detail/array_access.h"
+#include "graft/internal/array_access.h"
 #include "graft/runtime.h"
 
 namespace graft {

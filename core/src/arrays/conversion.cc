@@ -4,8 +4,8 @@
 
 #include "arrays/foreign.h"
 #include "arrays/words.h"
-#include "graft/detail/array_access.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/array_access.h"
 #include "graft/page_view.h"
 #include "runtime/instance.h"
 #include "runtime/services.h"

@@ -7,8 +7,8 @@
 #include "arrays/described_matrix.h"
 #include "arrays/foreign.h"
 #include "data/columns.h"
-#include "graft/detail/array_access.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/array_access.h"
 
 namespace graft {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "graft/detail/classes.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/classes.h"
 
 namespace graft {
 

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "data/column_major.h"
-#include "graft/detail/classes.h"
 #include "graft/detail/fail.h"
 #include "graft/detail/parse_number.h"
+#include "graft/internal/classes.h"
 #include "graft/page_view.h"
 #include "parameters/options.h"
 #include "team/steps.h"

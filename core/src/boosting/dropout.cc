@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "graft/detail/lists.h"
 #include "graft/detail/random.h"
+#include "graft/internal/lists.h"
 
 namespace graft {
 namespace {

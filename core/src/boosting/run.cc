@@ -6,9 +6,9 @@
 #include <span>
 
 #include "boosting/run_schedule.h"
-#include "graft/detail/agreement.h"
 #include "graft/detail/fail.h"
-#include "graft/detail/rounds.h"
+#include "graft/internal/agreement.h"
+#include "graft/internal/rounds.h"
 
 namespace graft {
 namespace {

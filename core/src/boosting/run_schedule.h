@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "boosting/early_stopping.h"
-#include "graft/detail/agreement.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/agreement.h"
 #include "graft/schedule.h"
 
 namespace graft {

@@ -10,9 +10,9 @@
 #include "data/binary.h"
 #include "data/host_matrix.h"
 #include "graft/arrays.h"
-#include "graft/detail/atomic_file.h"
 #include "graft/detail/fail.h"
 #include "graft/detail/sink.h"
+#include "graft/internal/atomic_file.h"
 #include "graft/runtime.h"
 
 namespace graft {

@@ -5,10 +5,10 @@
 
 #include "data/binary.h"
 #include "graft/dataset.h"
-#include "graft/detail/agreement.h"
 #include "graft/detail/fail.h"
 #include "graft/detail/parse_number.h"
-#include "graft/detail/uri.h"
+#include "graft/internal/agreement.h"
+#include "graft/internal/uri.h"
 #include "graft/runtime.h"
 #include "parameters/names.h"
 #include "parameters/values.h"

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "graft/detail/array_access.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/array_access.h"
 
 namespace graft {
 namespace {

@@ -1,4 +1,4 @@
-#include "graft/detail/uri.h"
+#include "graft/internal/uri.h"
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>

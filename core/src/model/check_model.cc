@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
-#include "graft/detail/classes.h"
 #include "graft/detail/fail.h"
 #include "graft/detail/limits.h"
+#include "graft/internal/classes.h"
 #include "model/check_tree.h"
 
 namespace graft {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "c_file.h"
-#include "graft/detail/atomic_file.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/atomic_file.h"
 #include "graft/model.h"
 
 namespace graft {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "float_environment.h"
-#include "graft/detail/classes.h"
 #include "graft/detail/fail.h"
 #include "graft/detail/limits.h"
-#include "graft/detail/rounds.h"
+#include "graft/internal/classes.h"
+#include "graft/internal/rounds.h"
 #include "graft/model.h"
 #include "model/attributes_json.h"
 #include "model/check_model.h"

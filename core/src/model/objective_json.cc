@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "graft/detail/classes.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/classes.h"
 
 namespace graft {
 namespace {

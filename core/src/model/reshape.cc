@@ -6,7 +6,7 @@
 
 #include "float_environment.h"
 #include "graft/detail/fail.h"
-#include "graft/detail/rounds.h"
+#include "graft/internal/rounds.h"
 #include "graft/model.h"
 #include "model/check_model.h"
 #include "model/intercepts.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "graft/detail/fail.h"
-#include "graft/detail/parameter_names.h"
+#include "graft/internal/parameter_names.h"
 #include "parameters/names.h"
 
 namespace graft {

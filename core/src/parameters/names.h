@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "graft/detail/lists.h"
+#include "graft/internal/lists.h"
 
 namespace graft {
 

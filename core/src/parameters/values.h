@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graft/detail/components.h"
+#include "graft/internal/components.h"
 #include "graft/parameters.h"
 
 namespace graft {

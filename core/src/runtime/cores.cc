@@ -8,7 +8,7 @@
 #include <fstream>
 #include <string>
 
-#include "graft/detail/lists.h"
+#include "graft/internal/lists.h"
 
 namespace graft {
 namespace {

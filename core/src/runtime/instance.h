@@ -6,8 +6,8 @@
 
 #include "float_environment.h"
 #include "graft/context.h"
-#include "graft/detail/components.h"
 #include "graft/detail/fail.h"
+#include "graft/internal/components.h"
 #include "graft/registry.h"
 #include "graft/status.h"
 #include "parameters/values.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "graft/detail/lists.h"
+#include "graft/internal/lists.h"
 #include "runtime/cores.h"
 #include "runtime/proxies.h"
 #include "team/exchange.h"

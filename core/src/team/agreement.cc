@@ -1,4 +1,4 @@
-#include "graft/detail/agreement.h"
+#include "graft/internal/agreement.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -7,8 +7,8 @@
 #include <string>
 
 #include "graft/detail/fail.h"
-#include "graft/detail/parameter_names.h"
 #include "graft/detail/wire.h"
+#include "graft/internal/parameter_names.h"
 #include "parameters/options.h"
 
 namespace graft {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "graft/detail/agreement.h"
 #include "graft/detail/fail.h"
 #include "graft/detail/random.h"
+#include "graft/internal/agreement.h"
 #include "graft/runtime.h"
 #include "graft/validation.h"
 #include "parameters/options.h"

@@ -6,7 +6,7 @@
 
 #include "bindings.h"
 #include "graft/abi/arrow.h"
-#include "graft/detail/array_access.h"
+#include "graft/internal/array_access.h"
 
 namespace graft::python {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "bindings.h"
-#include "graft/detail/atomic_file.h"
+#include "graft/internal/atomic_file.h"
 #include "graft/runtime.h"
 
 namespace graft::python {

@@ -3,9 +3,9 @@
 
 #include "bindings.h"
 #include "graft/arrays.h"
-#include "graft/detail/classes.h"
-#include "graft/detail/importance_names.h"
 #include "graft/inspect.h"
+#include "graft/internal/classes.h"
+#include "graft/internal/importance_names.h"
 
 namespace graft::python {
 namespace {

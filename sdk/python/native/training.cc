@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "bindings.h"
-#include "graft/detail/atomic_file.h"
-#include "graft/detail/resuming.h"
+#include "graft/internal/atomic_file.h"
+#include "graft/internal/resuming.h"
 #include "graft/validation.h"
 #include "learner/learner.h"
 

@@ -11,7 +11,7 @@
 #include "checks/subject.h"
 #include "commands.h"
 #include "console.h"
-#include "graft/detail/components.h"
+#include "graft/internal/components.h"
 
 namespace graft::command {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <random>
 
-#include "graft/detail/components.h"
+#include "graft/internal/components.h"
 
 namespace graft::command {
 namespace {

@@ -7,7 +7,7 @@
 #include "checks/report.h"
 #include "checks/subject.h"
 #include "graft/dataset.h"
-#include "graft/detail/components.h"
+#include "graft/internal/components.h"
 #include "graft/status.h"
 
 namespace graft::command {

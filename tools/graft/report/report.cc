@@ -11,7 +11,7 @@
 #include "declared.h"
 #include "destination.h"
 #include "graft/arrays.h"
-#include "graft/detail/silent.h"
+#include "graft/internal/silent.h"
 #include "graft/validation.h"
 #include "models.h"
 #include "reading.h"
