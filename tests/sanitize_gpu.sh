@@ -6,6 +6,7 @@
 #   --build FOLDER     default: build
 #   --device KIND      cuda (the default), or hip in a build of the preset hip-on-nvidia
 #   --only REGEX       the tests whose names match
+#   --except REGEX     but not these
 #   --jobs N           processes that share the card; default: 3
 #   --timeout SECONDS  for each test; default: 900
 #
@@ -15,11 +16,11 @@ set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../tools/setup.sh"
 
-tool='' build=$root/build device=cuda only='' jobs=3 timeout=900
+tool='' build=$root/build device=cuda only='' except='^$' jobs=3 timeout=900
 while (($# > 0)) && [[ $1 != -- ]]; do
   case $1 in
     memcheck | racecheck) tool=$1 ;;
-    --build | --device | --only | --jobs | --timeout)
+    --build | --device | --only | --except | --jobs | --timeout)
       (($# > 1)) || fail "$1 needs a value"
       printf -v "${1#--}" %s "$2"
       shift
@@ -42,8 +43,8 @@ list_tests() {
   for program in "$build"/bin/*_tests; do
     [[ -x $program ]] || fail "$build has no tests: build them with tools/test.sh"
     "$program" --gtest_list_tests --gtest_filter="*/$device*" |
-      awk -v program="${program##*/}" -v only="$only" \
-        '/^[^ ]/ { suite = $1 } /^ / && suite $1 ~ only { print program, suite $1 }' ||
+      awk -v program="${program##*/}" -v only="$only" -v except="$except" \
+        '/^[^ ]/ { suite = $1 } /^ / && suite $1 ~ only && suite $1 !~ except { print program, suite $1 }' ||
       fail "$program cannot list its tests"
   done
 }
