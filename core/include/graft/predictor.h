@@ -42,7 +42,8 @@ struct Explanation {
 };
 
 // 1. Load lays out a forest: a whole model for serving, or one round's trees in training.
-// 2. Predict adds those trees, in order and in float32. Several threads may call it at once.
+// 2. Predict adds those trees, in order and in float32. Several threads may call it, and
+//    Explain, at once.
 class Predictor {
  public:
   virtual ~Predictor() = default;
