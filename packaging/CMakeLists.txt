@@ -23,6 +23,7 @@ endforeach()
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/each_generator.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/open_folders.cmake)
 set(CPACK_PACKAGE_NAME graft)
 set(CPACK_PACKAGE_CONTACT "The Graft authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "gradient-boosted trees on any device")
@@ -34,6 +35,13 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS "openmpi-bin | mpich")
+
+# For the packages of programs that embed Graft. CPack could write it, but warns of each plugin.
+get_target_property(soname graft SOVERSION)
+file(CONFIGURE OUTPUT shlibs CONTENT "libgraft ${soname} graft (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_BASE_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 set(platform ${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_ARCHIVE_BASE_FILE_NAME graft-${platform})

@@ -7,7 +7,7 @@ build=$(cd "$1" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-cpack --config "$build/CPackConfig.cmake" -B packages
+(umask 027 && cpack --config "$build/CPackConfig.cmake" -B packages)
 printf 'x,y\n1,2\n3,4\n' >data.csv
 
 fail() { echo "$*" >&2 && exit 1; }
@@ -19,6 +19,14 @@ for prefix in tarball debian/usr; do
   [[ -f $prefix/share/doc/graft/NOTICE ]] || fail "$prefix has no notices"
   if find "$prefix/lib" -name '*.so' | grep -E 'cuda|hip|mpi'; then fail "$prefix holds the above"; fi
 done
+for package in packages/*.deb packages/*.tar.gz; do
+  case $package in
+    *.deb) dpkg-deb --contents "$package" ;;
+    *) tar --list --verbose --file "$package" ;;
+  esac
+done >listing
+if grep -Ev '^(d......r.x|[-l]......r)' listing; then fail "other users cannot read the above"; fi
+dpkg-deb --info packages/graft_*.deb shlibs | grep '^libgraft 1 graft' || fail "no shlibs file names libgraft"
 if dpkg-deb --field packages/graft_*.deb Depends | grep -Ei 'cuda|hip|mpi'; then
   fail "the base package needs the above"
 fi
