@@ -22,6 +22,7 @@ TEST_F(Completion, OffersCommandsOptionsAndParametersAndLeavesFilesToTheShell) {
   EXPECT_THAT(After("check-"), ElementsAre("check-device", "check-plugin"));
   EXPECT_THAT(After("train data.csv --r"), ElementsAre("--resume", "--rounds"));
   EXPECT_THAT(After("train data.csv et"), ElementsAre("eta="));
+  EXPECT_THAT(After("train data.csv learning_r"), ElementsAre("learning_rate="));
   EXPECT_THAT(After("train --label y tr"), ElementsAre("tree_method=", "try.sh"));
   EXPECT_THAT(After("train data.csv --model et"), ElementsAre());
 }
