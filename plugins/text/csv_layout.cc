@@ -22,6 +22,16 @@ bool CountsUp(std::span<const std::string> cells, int64_t from) {
   return std::ranges::all_of(cells, [&](auto& cell) { return cell == std::to_string(from++); });
 }
 
+// Whether the first cells are row numbers: R's, from 1, or pandas', from 0. Classes too may begin
+// with 0 and 1, so those must count on.
+bool AreNumbered(Records rows) {
+  Names firsts;
+  for (const Record& row : rows.first(std::min<size_t>(rows.size(), 20)))
+    firsts.push_back(row.cells[0]);
+  return firsts.size() > 1 &&
+         (CountsUp(std::span(firsts).first(2), 1) || (firsts.size() > 2 && CountsUp(firsts, 0)));
+}
+
 // The first record as a name for each cell of the rest; or nothing if the widths disagree.
 std::optional<Names> FitNames(Records records) {
   Names names = records[0].cells;
@@ -35,11 +45,10 @@ std::optional<Names> FitNames(Records records) {
   while (std::ssize(names) < width && IsBlank(rows, std::ssize(names))) names.emplace_back();
   if (std::ssize(names) == width) return names;
 
-  // R's write.table gives the column of row names no cell in the header.
+  // R's write.table gives the column of row names no cell in the header, and so may pandas.
   const bool quoted = records[0].starts_quoted && rows[0].starts_quoted;
   // Under one name, "1,5" and "2,7" may as well be numbers.
-  const bool numbered =
-      names.size() > 1 && rows.size() > 1 && CountsUp(Names{rows[0].cells[0], rows[1].cells[0]}, 1);
+  const bool numbered = names.size() > 1 && AreNumbered(rows);
   if (std::ssize(names) + 1 != width || !(quoted || numbered)) return std::nullopt;
   names.emplace(names.begin());
   return names;
@@ -147,11 +156,11 @@ class HeaderFinder {
          "the comma may be a decimal mark, or part two cells (pass decimal=comma; or give the "
          "header a name for each column)");
   }
-  Fail(
-      records[1].extent.begin,
-      "the row has {} cell(s), but the one above has {} (if that is a title, pass skip_rows={}; "
-      "if the separator is not {}, pass separator=; or else give both rows a cell for each column)",
-      records[1].width(), records[0].width(), options.skip_rows + 1, NameOfSeparator(separator));
+  Fail(records[1].extent.begin,
+       "the row has {} cell(s), but the one above has {} (if that is a title, pass skip_rows={}; "
+       "if the separator is not {}, pass separator=; or else give both rows a cell for each "
+       "column, row names included)",
+       records[1].width(), records[0].width(), options.skip_rows + 1, NameOfSeparator(separator));
 }
 
 // A row of totals would pass for data, so it is an error until `footer` says which it is.

@@ -27,6 +27,18 @@ void RequireAllOrNone(const Presence& presence, std::string_view thing) {
        extra ? "a" : "no", thing, extra ? " none" : "");
 }
 
+// One stray index can make millions.
+std::vector<Column> UnnamedColumns(int64_t count, const std::string& file) {
+  try {
+    return std::vector<Column>(count);
+  } catch (const std::bad_alloc&) {
+    throw Error(
+        fmt::format("{}: its largest index makes {} columns, and there is no memory for the {} "
+                    "that they take (number the features closely)",
+                    file, count, Mebibytes(count * int64_t{sizeof(Column)})));
+  }
+}
+
 // A vector that grows is copied, and so is briefly there twice.
 template <class T>
 int64_t Bytes(const std::vector<T>& items) {
@@ -46,7 +58,7 @@ LibsvmMatrix::LibsvmMatrix(const Context& context, const Options& options,
   try {
     const LibsvmSummary summary = Scan();
     MemoryShares(request.paging).RequireColumns(summary.columns);
-    info_.columns.resize(summary.columns);
+    info_.columns = UnnamedColumns(summary.columns, source.file.name());
     if (context.shares_columns()) TakeOwnColumns();
     if (summary.labels_may_be_indices && !labels_.empty()) {
       context.Warn(source.file.name() +

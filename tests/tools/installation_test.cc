@@ -1,4 +1,6 @@
 // A copy of the build, with files taken away or added.
+#include <unistd.h>
+
 #include "support/command.h"
 
 namespace graft::test {
@@ -93,6 +95,14 @@ TEST_F(Installation, WithoutTheCpuBackendTrainsNothing) {
   ASSERT_TRUE(fs::remove(plugins() / "backend.cpu.so"));
   ExpectError(train_, {"cpu", plugins()});
   EXPECT_FALSE(fs::exists(folder() / "model.json"));
+}
+
+TEST_F(Installation, SaysSoIfItsPluginsFolderMayNotBeRead) {
+  if (geteuid() == 0) launcher_ = "setpriv --bounding-set=-all ";
+  if (Shell(launcher_ + "true").status != 0) GTEST_SKIP() << "root cannot give up its rights here";
+  fs::permissions(plugins(), fs::perms::none);
+  ExpectError(train_, {"plugins (Permission denied)"});
+  fs::permissions(plugins(), fs::perms::owner_all);
 }
 
 TEST_F(Installation, ListsAJunkFileAsRefusedAndWorksOn) {

@@ -127,8 +127,16 @@ TEST_F(UnderACap, AMillionHashedFeaturesTrainOnAnyThreadsAndThreeMillionOnTwo) {
 TEST_F(UnderACap, RunningOutOfMemoryIsAnErrorThatSuggestsPages) {
   if (kSanitized) GTEST_SKIP() << "the cap is not set under a sanitizer";
   Write("data.libsvm", "1 2:1\n0 60000000:1\n");
-  ExpectError("train data.libsvm --model m.json", {"out of host memory", "--memory-limit"});
+  ExpectError("train data.libsvm --model m.json", {"60000001 columns", "no memory", "MiB"});
+
   launcher_ = "prlimit --as=200000000 ";
+  std::string row = "1";
+  for (int column = 0; column < 100; ++column) row += " " + to_string(column) + ":1";
+  Shell("yes '" + row + "' | head -n 250000 > data.libsvm");
+  const std::string train = "train data.libsvm --model m.json --rounds 1 --threads 1";
+  ExpectError(train, {"out of host memory", "--memory-limit"});
+  Output(train + " --memory-limit 64M");
+
   std::string list = "[";
   for (int item = 0; item < 15'000'000; ++item) list += "0,";
   Write("long.json", list + "0]");

@@ -66,6 +66,9 @@ struct Registry::State {
     std::string text = "; looked in";
     for (const auto& directory : directories) {
       text += fmt::format("{} {}", &directory == directories.data() ? "" : ",", directory.string());
+      std::error_code error;
+      const std::filesystem::directory_iterator listing(directory, error);
+      if (error == std::errc::permission_denied) text += " (" + error.message() + ")";
     }
     for (PluginFile& file : files) {
       if (MayServe(file, kind) && !Opened(file).refusal.empty()) {

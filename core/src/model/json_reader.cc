@@ -141,6 +141,7 @@ Document::Document(std::string_view text, std::string path) : path_(std::move(pa
     About(path_, [&] { ParseUbjson(text, document_); });
     return;
   }
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);  // as Windows' editors save it
   text_.reserve(text.size() + kPadding);
   text_.append(text).append(kPadding, '\0');
   rapidjson::InsituStringStream stream(text_.data());

@@ -39,6 +39,11 @@ TEST_F(ModelFile, IsWrittenByItsExtensionAndReadByItsContent) {
   EXPECT_EQ(LoadModel(folder.Write("text.ubj", ToJson(SampleModel()))), SampleModel());
 }
 
+TEST_F(ModelFile, MayStartWithAByteOrderMark) {
+  EXPECT_EQ(LoadModel(folder.Write("m.json", "\xEF\xBB\xBF" + ToJson(SampleModel()))),
+            SampleModel());
+}
+
 TEST_F(ModelFile, SavesThroughALink) {
   const fs::path target = folder.Write("v1.json", "old");
   fs::create_symlink("v1.json", folder.path() / "latest.json");
