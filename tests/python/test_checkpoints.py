@@ -68,6 +68,29 @@ def test_other_data_or_parameters_are_refused(numbers, tmp_path):
         gb.train(PARAMS | {"max_depth": 4}, gb.DMatrix(x, y), 3, callbacks=saving)
 
 
+def test_a_new_column_is_refused_by_name(table, tmp_path):
+    frame, y = table
+    model = gb.GraftRegressor(
+        n_estimators=3, callbacks=[Checkpoints(tmp_path / "run.json", 2, resume=True)]
+    )
+    model.fit(frame, y)
+    with pytest.raises(gb.GraftError, match='did not train on the column "new"'):
+        model.fit(frame.assign(new=y), y)
+
+
+def test_a_run_replaces_no_checkpoint_but_the_one_that_it_goes_on_from(numbers, tmp_path):
+    data, path = gb.DMatrix(*numbers), tmp_path / "run.json"
+    saving = [Checkpoints(path, 2)]
+    other = gb.train({}, data, 5, callbacks=saving)
+    kept = path.read_bytes()
+    for start in (None, other):
+        with pytest.raises(gb.GraftError, match=r"after round 4 of 5 .* resume=True"):
+            gb.train({}, data, 3, xgb_model=start, callbacks=saving)
+    assert path.read_bytes() == kept
+    gb.train({}, data, 3, xgb_model=path, callbacks=saving)
+    assert gb.Booster(model_file=path).num_boosted_rounds() == 6
+
+
 def test_a_parameter_that_is_left_out_stays_with_a_warning(numbers, tmp_path):
     saving = [Checkpoints(tmp_path / "run.json", 2, resume=True)]
     first = gb.train({"max_depth": 2}, gb.DMatrix(*numbers), 3, callbacks=saving)
@@ -98,5 +121,6 @@ def test_a_signal_ends_the_round_and_saves_and_then_takes_its_course(script):
             gb.train({}, gb.DMatrix([[1], [2]], [1, 2]), 99, callbacks=callbacks)
         except KeyboardInterrupt:
             print(gb.Booster(model_file="run.json").num_boosted_rounds() - number)
+            os.remove("run.json")
     """
     assert script(source) == "1\n1\n"

@@ -71,6 +71,22 @@ def test_a_part_of_the_job_trains_and_predicts_by_columns():
     """)
 
 
+def test_a_run_resumes_where_only_rank_zero_has_its_checkpoint(tmp_path):
+    on_three_ranks(f"""
+        path = "{tmp_path}/run" + str(world.rank) + ".json"
+        saving = [gb.callback.Checkpoints(path, 2, resume=True)]
+        class Count(gb.callback.TrainingCallback):
+            epochs = []
+            def after_iteration(self, model, epoch, evals_log):
+                self.epochs.append(epoch)
+        with gb.Team():
+            data = gb.DMatrix(frame[own], y[own])
+            first = gb.train({{}}, data, 5, callbacks=saving)
+            again = gb.train({{}}, data, 5, callbacks=[*saving, Count()])
+        assert (again.save_raw(), Count.epochs) == (first.save_raw(), [4])
+    """)
+
+
 def test_an_exception_on_one_rank_is_raised_on_all():
     on_three_ranks("""
         with pytest.raises(Exception, match="no such table"), gb.Team():

@@ -107,6 +107,21 @@ TEST_F(Mpi, ByColumnsEachRankMayHaveItsOwnFileAndOnlyRankZeroTheLabels) {
   }
 }
 
+TEST_F(Mpi, OnlyRankZeroNeedsTheCheckpoint) {
+  const std::string words = "train data.csv --label y --ignore id --rounds 6 --model ";
+  Output(words + "m.json");
+  Output("train data.csv --label y --ignore id --rounds 3 --model half.json");
+  Shell("mkdir other; cp data.csv other");
+  const std::string rank = Rank(words + "n.json --resume half.json");
+  const Outcome outcome =
+      Shell(Launcher() + "-n 1 " + rank + " : -n 1 -wdir \"$PWD/other\" " + rank);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(Read("n.json") == Read("m.json"));
+
+  Shell("rm *.json");
+  ExpectOneMessage(MixedJob(words + "n.json --resume gone", {"", ""}), {"gone", "No such file"});
+}
+
 TEST_F(Mpi, ABadCellOnOneRankEndsTheJob) {
   Shell("sed -i '2900s/,[a-z]*$/,/' data.csv");
   ExpectOneMessage(MixedJob(train_, {"", "", ""}),

@@ -184,6 +184,16 @@ TEST_F(LongRun, RefusesToResumeWithOtherDataOrParameters) {
   EXPECT_FALSE(std::filesystem::exists(folder() / "m.json"));
 }
 
+TEST_F(LongRun, RefusesAColumnThatItDidNotTrainOnUnlessItWentOnFromAModel) {
+  Signalled("TERM", train_ + endless_ + " --ignore gap --model m.json");
+  ExpectError(train_ + " --model x.json --resume m.json.partial",
+              {"cannot resume", "the column \"gap\"", "--ignore"});
+
+  Output(train_ + " --rounds 2 --ignore gap --model start.json");
+  Signalled("TERM", train_ + endless_ + " --continue start.json --model n.json");
+  ExpectResumes(train_ + " --continue start.json", "n.json.partial");
+}
+
 TEST_F(LongRun, CannotKeepCheckpointsInAPipe) {
   ExpectError(train_ + " --model /dev/null --checkpoint-every 2",
               {"--checkpoint-every needs a file"});

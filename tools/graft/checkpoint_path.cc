@@ -7,22 +7,12 @@
 #include <system_error>
 
 #include "graft/internal/atomic_file.h"
-#include "graft/schedule.h"
+#include "graft/internal/resuming.h"
 
 namespace graft::command {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<Course> UnfinishedRunIn(const std::string& path) {
-  if (AtomicFile::IsSpecial(path)) return std::nullopt;
-  try {
-    const Model model = LoadModel(path);
-    return model.checkpoint.empty() ? std::nullopt : std::optional(CourseOf(model));
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
 
 std::string PartialOf(const std::string& model) {
   return (AtomicFile::IsSpecial(model) ? fs::path(model).filename().string() : model) + ".partial";

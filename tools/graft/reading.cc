@@ -207,8 +207,10 @@ Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> feature
 }
 
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
-                     std::span<const Column> features, const Targets& targets) {
-  Dataset data = ReadWithTargets(arguments, RequestFor(arguments, path, features), targets);
+                     std::span<const Column> features, const Targets& targets, Role others) {
+  FileRequest request = RequestFor(arguments, path, features);
+  if (AreNamed(features)) request.other_role = others;
+  Dataset data = ReadWithTargets(arguments, request, targets);
   RequireLabels(arguments, data);
   RequireMadeForModel(data, targets);
   return data;

@@ -24,11 +24,12 @@ DataFile ReadAllColumns(const Arguments& arguments);
 DataFile ReadTraining(const Arguments& arguments);
 
 // These two read the `features` that a model has, as it has them. If they have names, any other
-// column is ignored.
+// column is ignored, or has the role `others`.
 Dataset ReadFeatures(const Arguments& arguments, std::span<const Column> features,
                      const Targets& targets);
 Dataset ReadLabelled(const Arguments& arguments, const std::string& path,
-                     std::span<const Column> features, const Targets& targets);
+                     std::span<const Column> features, const Targets& targets,
+                     Role others = Role::kIgnored);
 
 // What to ask of a later file, for each rank to find its part of `training` there.
 std::vector<Column> FeaturesOfAllRanks(const Dataset& training, const Host& host);

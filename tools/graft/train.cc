@@ -69,9 +69,18 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
   sets.validation.emplace_back("held-out", all.Part(held));
 }
 
+bool Revises(const Arguments& arguments) {
+  return ValueOf(arguments.parameters, "process_type") == "update";
+}
+
+// A run that began with no model took every column, so resuming it must see any that is new.
 DataFile ReadToContinue(const Arguments& arguments, const Model& start) {
   const Targets targets = TargetsFor(start, arguments);
-  return {ReadLabelled(arguments, arguments.subject, start.columns, targets), targets};
+  const bool took_all =
+      !arguments.resume.empty() && CourseOf(start).first == 0 && !Revises(arguments);
+  return {ReadLabelled(arguments, arguments.subject, start.columns, targets,
+                       took_all ? Role::kFeature : Role::kIgnored),
+          targets};
 }
 
 Sets ReadSets(const Arguments& arguments, const std::optional<Model>& start) {
@@ -105,7 +114,7 @@ void RequireCategorical(const Model& start, const Arguments& arguments) {
 
 int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start) {
   if (!arguments.resume.empty() && start && !arguments.rounds) return CourseOf(*start).last;
-  if (start && ValueOf(arguments.parameters, "process_type") == "update") {
+  if (start && Revises(arguments)) {
     return std::min(arguments.rounds.value_or(start->rounds()), start->rounds());
   }
   int64_t first = 0;
@@ -124,7 +133,8 @@ void Train(const Arguments& arguments) {
   const bool resumes = !arguments.resume.empty();
   std::optional<Model> start;
   if (resumes || !arguments.start.empty()) {
-    start = LoadModel(resumes ? arguments.resume : arguments.start);
+    start = resumes ? LoadOnRankZero(arguments.host.team, arguments.resume)
+                    : LoadModel(arguments.start);
     RequireCategorical(*start, arguments);
     if (resumes && !arguments.start.empty()) RequireContinues(*start, LoadModel(arguments.start));
   }

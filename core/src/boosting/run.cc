@@ -34,6 +34,15 @@ Parameters SettingsOf(const Schedule& schedule, const std::string& revisers) {
   return settings;
 }
 
+// The digests cannot tell, since they are of the model's columns.
+void RequireNoNewColumn(const std::string& name) {
+  if (name.empty()) return;
+  Fail(
+      "cannot resume another run: that one did not train on the column \"{}\" (leave it out, as "
+      "with --ignore; or start afresh)",
+      name);
+}
+
 }  // namespace
 
 Run::Run(Trainer& trainer, const std::optional<Model>& start)
@@ -86,10 +95,11 @@ Model Run::Resume(const Schedule& schedule) {
   if (schedule.rounds < note.course.done) {
     Fail("cannot resume to {} rounds in all, since {} are done", schedule.rounds, note.course.done);
   }
+  const bool lent_by_a_model = note.course.first > 0 || trainer_.revised();
+  if (!lent_by_a_model) RequireNoNewColumn(trainer_.data().unused_column());
   if (!finished) RequireSameIdentity(note.identity, IdentityOf(schedule));
   TakeUpParameters(note.parameters, start.parameters);
   if (finished) RequireOfThisRun(schedule.own);
-  const bool lent_by_a_model = note.course.first > 0 || trainer_.revised();
   if (!lent_by_a_model) WarnOfThoseLeftOut(note.parameters);
 
   trainer_.SkipRevising(note.course.done);

@@ -32,6 +32,7 @@ class Trainer {
   Context context() const { return context_; }
   const Team& team() const { return runtime_.team(); }
   const Model& model() const { return model_; }
+  const TrainingSet& data() const { return data_; }
   ScoredSets& scored() { return scored_; }
 
   // Whether a parameter has the value that it would have if nobody gave it.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string_view>
+#include <unordered_set>
 
 #include "boosting/evaluation.h"
 #include "data/column_major.h"
@@ -25,6 +27,16 @@ Rewriting WithColumns(const MatrixInfo& aligned, const std::vector<Column>& colu
   std::ranges::replace_if(
       plan.destination, [&](int32_t at) { return at >= std::ssize(columns); }, -1);
   return plan;
+}
+
+std::string FirstUnused(const std::vector<Column>& given, const std::vector<Column>& wanted) {
+  if (!AreNamed(given) || !AreNamed(wanted)) return {};
+  std::unordered_set<std::string_view> names;
+  for (const Column& column : wanted) names.insert(column.name);
+  for (const Column& column : given) {
+    if (!names.contains(column.name)) return column.name;
+  }
+  return {};
 }
 
 }  // namespace
@@ -65,6 +77,7 @@ void TrainingSet::TakeColumns(const std::optional<Model>& start, const Predictio
     share.own = start ? start->columns : whole_.info().columns;
   }
   if (start && whole_.info().columns != share.own) {
+    unused_column_ = FirstUnused(whole_.info().columns, share.own);
     whole_.matrix = AlignedTo(share.own, whole_.matrix, options, context);
     keeper_ = std::make_shared<DatasetAccess::State>();  // These bins are not the Dataset's own.
   }

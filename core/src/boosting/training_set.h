@@ -38,6 +38,9 @@ class TrainingSet {
   }
   const std::vector<float>& feature_weights() const { return feature_weights_; }
 
+  // The name of the first column that the model to go on from has no use for; or empty.
+  const std::string& unused_column() const { return unused_column_; }
+
   // The raw values. They come to the device when first read.
   const Features& features() const { return features_; }
   // The data through the DMatrix `input`, which the Dataset keeps for later runs. Null if this rank
@@ -58,6 +61,7 @@ class TrainingSet {
   std::shared_ptr<DMatrix> source_;  // the whole, as it was given
   UsableRows whole_;
   std::vector<Column> joined_columns_;
+  std::string unused_column_;
   std::vector<float> feature_weights_;
   std::optional<std::vector<int64_t>> places_;  // of a part: its rows' places in `whole_`
   UsableRows rows_;

@@ -16,6 +16,7 @@ from ._functions import Functions, Metric, Objective
 from ._matrix import DMatrix, require_matrix, row_numbers
 from ._parameters import Parameters, spelled
 from ._run import Folds, Run, checkpoints_in, fold_name
+from ._team import from_each_rank
 from .callback import EarlyStopping, EvalsLog, EvaluationMonitor, TrainingCallback
 
 
@@ -45,7 +46,9 @@ def train(
     """
     checkpoints = checkpoints_in(callbacks)
     path, every = (os.fspath(checkpoints.path), checkpoints.every) if checkpoints else ("", 0)
-    resumes = checkpoints is not None and checkpoints.resume and Path(path).exists()
+    resumes = (
+        checkpoints is not None and checkpoints.resume and from_each_rank(Path(path).exists())[0]
+    )
     booster = Booster(params, model_file=xgb_model)
     earlier = booster.num_boosted_rounds()
     done = _native.load_checkpoint(booster._learner, path) if resumes else 0

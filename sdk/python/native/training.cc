@@ -88,11 +88,23 @@ Schedule ScheduleOf(nb::handle run) {
 
 // In place of any model that its run went on from. Returns the rounds that the run has added.
 int64_t LoadCheckpoint(Learner& learner, const std::string& path) {
-  Model checkpoint = LoadModel(path);
+  const Team team = InTeam(learner).host().team;
+  Model checkpoint;
+  team.Together([&] { checkpoint = LoadOnRankZero(team, path); });
   if (learner.has_model()) RequireContinues(checkpoint, learner.Snapshot());
   const Course course = CourseOf(checkpoint);
   learner.Load(std::move(checkpoint));
   return course.done - course.first;
+}
+
+// A run may replace the checkpoint that it goes on from, and no other.
+void RequireNoOtherRun(const Learner& learner, const std::string& path) {
+  const std::optional<Course> there = UnfinishedRunIn(path);
+  if (!there) return;
+  if (learner.has_model() && learner.Snapshot().checkpoint == LoadModel(path).checkpoint) return;
+  throw Error(path + " holds a run that was saved after round " + std::to_string(there->done) +
+              " of " + std::to_string(there->last) +
+              " (to go on with it, give resume=True; to replace it, delete it)");
 }
 
 // There are checkpoints if `path` is not empty.
@@ -107,7 +119,9 @@ void Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::han
       if (team.rank() == 0) Save(checkpoint, path);
     };
     team.Together([&] {
-      if (team.rank() == 0) AtomicFile::Probe(path, path + ": cannot save a checkpoint");
+      if (team.rank() > 0) return;
+      AtomicFile::Probe(path, path + ": cannot save a checkpoint");
+      if (!resumes) RequireNoOtherRun(learner, path);
     });
   }
   learner.Train(data, sets, schedule, resumes);

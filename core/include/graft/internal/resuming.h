@@ -1,12 +1,32 @@
+// What the command and Python share, of the files that hold checkpoints.
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "graft/internal/atomic_file.h"
 #include "graft/schedule.h"
+#include "graft/team.h"
 
 namespace graft {
+
+inline std::optional<Course> UnfinishedRunIn(const std::string& path) {
+  if (AtomicFile::IsSpecial(path)) return std::nullopt;
+  try {
+    const Model model = LoadModel(path);
+    return model.checkpoint.empty() ? std::nullopt : std::optional(CourseOf(model));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+// Rank 0 alone saves checkpoints, and the others may have disks of their own.
+inline Model LoadOnRankZero(const Team& team, const std::string& path) {
+  if (team.size() == 1) return LoadModel(path);
+  return ModelFromJson(team.Gather(team.rank() == 0 ? ToUbjson(LoadModel(path)) : "")[0]);
+}
 
 // For a caller who names both a file to resume and the model that its run went on from.
 inline void RequireContinues(const Model& checkpoint, const Model& start) {
