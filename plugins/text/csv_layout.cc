@@ -22,16 +22,6 @@ bool CountsUp(std::span<const std::string> cells, int64_t from) {
   return std::ranges::all_of(cells, [&](auto& cell) { return cell == std::to_string(from++); });
 }
 
-// Whether the first cells are row numbers: R's, from 1, or pandas', from 0. Classes too may begin
-// with 0 and 1, so those must count on.
-bool AreNumbered(Records rows) {
-  Names firsts;
-  for (const Record& row : rows.first(std::min<size_t>(rows.size(), 20)))
-    firsts.push_back(row.cells[0]);
-  return firsts.size() > 1 &&
-         (CountsUp(std::span(firsts).first(2), 1) || (firsts.size() > 2 && CountsUp(firsts, 0)));
-}
-
 // The first record as a name for each cell of the rest; or nothing if the widths disagree.
 std::optional<Names> FitNames(Records records) {
   Names names = records[0].cells;
@@ -45,10 +35,11 @@ std::optional<Names> FitNames(Records records) {
   while (std::ssize(names) < width && IsBlank(rows, std::ssize(names))) names.emplace_back();
   if (std::ssize(names) == width) return names;
 
-  // R's write.table gives the column of row names no cell in the header, and so may pandas.
+  // R's write.table gives the column of row names no cell in the header.
   const bool quoted = records[0].starts_quoted && rows[0].starts_quoted;
   // Under one name, "1,5" and "2,7" may as well be numbers.
-  const bool numbered = names.size() > 1 && AreNumbered(rows);
+  const bool numbered =
+      names.size() > 1 && rows.size() > 1 && CountsUp(Names{rows[0].cells[0], rows[1].cells[0]}, 1);
   if (std::ssize(names) + 1 != width || !(quoted || numbered)) return std::nullopt;
   names.emplace(names.begin());
   return names;
@@ -225,6 +216,11 @@ CsvLayout FindLayout(Context context, const TextFile& file, const CsvOptions& op
     if (in_body(record) && record.width() == width) layout.sample.push_back(record);
   }
 
+  if (layout.names[0] != records[0].cells[0] && layout.has_header) {
+    context.Warn(file.PlaceOf(layout.top) +
+                 ": the header is a cell short, so the first column is taken as R's row names (if "
+                 "it is not, add the name that is missing)");
+  }
   if (titles > 0) {
     context.Info(file.PlaceOf(layout.top) +
                  ": this is the header; the lines above are passed over");

@@ -35,9 +35,8 @@ TextFile::TextFile(Context context, const MatrixRequest& request)
   }
   if (const size_t zero = top.find('\0'); zero != kAbsent) {
     Report({static_cast<int64_t>(zero),
-            "a zero byte: the file is neither plain text nor gzip (export a workbook or Parquet as "
-            "CSV; "
-            "unpack an archive; or save the text as UTF-8)"});
+            "a zero byte: the file is neither plain text nor gzip (export a workbook or Parquet "
+            "as CSV; unpack an archive; or save the text as UTF-8)"});
   }
   text_ = TrimEnd({top.starts_with("\xEF\xBB\xBF") ? 3 : 0, bytes_->size()});
 }

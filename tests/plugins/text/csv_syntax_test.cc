@@ -58,10 +58,12 @@ TEST_F(CsvSyntax, ReadsOneTableHoweverItIsSaved) {
   }
 }
 
-TEST_F(CsvSyntax, LeavesOutRowNumbersFromZeroThatTheHeaderHasNoCellFor) {
-  const auto matrix = Read("a,b\n0,5,6\n1,7,8\n2,9,4\n");
-  EXPECT_THAT(matrix->Info().columns, ElementsAre(Column{"a"}, Column{"b"}));
-  EXPECT_EQ(Cells(matrix), (Table{{5, 6}, {7, 8}, {9, 4}}));
+TEST_F(CsvSyntax, WarnsWhereItTakesAShortHeaderToLackRowNames) {
+  Read("a,b,\n1,5\n2,7\n");
+  Read(",a,b\n1,5,6\n2,7,8\n");
+  EXPECT_THAT(log, testing::Not(HasSubstr("a cell short")));
+  EXPECT_EQ(Cells(Read("a,b\n1,5,6\n2,7,8\n")), (Table{{5, 6}, {7, 8}}));
+  EXPECT_THAT(log, HasSubstr("data.csv:1: the header is a cell short"));
 }
 
 TEST_F(CsvSyntax, KeepsCommasQuotesAndNewlinesInQuotes) {
@@ -124,7 +126,7 @@ TEST_F(CsvSyntax, NamesTheLineAndTheFault) {
   const std::pair<std::string, const char*> cases[] = {
       {"a,b\n\"x\ny\",2\n\n300\n", "data.csv:5: the row has 1 cell(s), but those above have 2"},
       {"a,b\n1,2,3\n", "data.csv:2: the row has 3 cell(s)"},
-      {"a,b\n0,5,6\n1,7,8\n2,9,4\n0,3,3\n", "row names included"},
+      {"a,b\n0,5,6\n1,7,8\n2,9,4\n", "row names included"},
       {"a,b\r\n1,2\r\n3,4\r\n5,6,7\r\n8,9\r\n", "data.csv:4: the row has 3 cell(s)"},
       {"a,b\r1,2\r3,4\r5\r", "data.csv:4: the row has 1 cell(s)"},
       {"a,b\n1,2\n3,4\na,b\n5,6\n",
