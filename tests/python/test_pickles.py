@@ -48,16 +48,25 @@ def test_a_pickle_names_no_private_module(kind):
 def test_a_pickle_from_a_newer_release_is_refused(kind):
     state = kind().__getstate__()
     with pytest.raises(ValueError, match="pickled by a newer release"):
-        kind().__setstate__(state | {"version": state["version"] + 1})
+        kind().__setstate__(state | {"_graft_pickle_version": state["_graft_pickle_version"] + 1})
 
 
-class Tagged(gb.GraftRegressor):
-    def fit(self, *data):
-        self._tag = "kept"
-        return super().fit(*data)
+class CopiesItsFields(gb.GraftRegressor):
+    def __getstate__(self):
+        return {name: value for name, value in vars(self).items() if name != "secret"}
 
 
-def test_a_subclass_keeps_its_own_attributes(numbers):
-    model = Tagged(n_estimators=2).fit(*numbers)
+class EditsTheState(gb.GraftRegressor):
+    def __getstate__(self):
+        state = super().__getstate__()
+        del state["secret"]
+        return state
+
+
+@pytest.mark.parametrize("kind", [CopiesItsFields, EditsTheState])
+def test_a_subclass_chooses_which_of_its_attributes_are_kept(numbers, kind):
+    model = kind(n_estimators=2).fit(*numbers)
+    model.tag = model.secret = "own"
     loaded = pickle.loads(pickle.dumps(model))
-    assert (type(loaded), loaded._tag, trees(loaded)) == (Tagged, "kept", trees(model))
+    assert vars(model).keys() ^ vars(loaded).keys() == {"secret"}
+    assert (loaded.tag, trees(loaded)) == ("own", trees(model))

@@ -183,14 +183,16 @@ class Booster:
 
     def __getstate__(self) -> dict[str, Any]:
         return _pickles.versioned(
-            model=self._learner.to_bytes(True) if self._learner.has_model() else None,
-            parameters=self._learner.parameters(),
-            attributes=self._learner.attributes(),
+            {
+                "model": self._learner.to_bytes(True) if self._learner.has_model() else None,
+                "parameters": self._learner.parameters(),
+                "attributes": self._learner.attributes(),
+            }
         )
 
     @relayed
     def __setstate__(self, state: dict[str, Any]) -> None:
-        _pickles.require_known(state)
+        state = _pickles.fields_of(state)
         self._learner = _native.Learner()
         if state["model"] is not None:
             self._learner.load_bytes(state["model"])

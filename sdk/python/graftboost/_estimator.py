@@ -175,16 +175,10 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        """`fields` are the arguments, the fitted attributes, and any that a subclass has added."""
-        fields = dict(vars(self))
-        more, booster = fields.pop("_more"), fields.pop("_booster", None)
-        return _pickles.versioned(fields=fields, more=more, booster=booster)
+        return _pickles.versioned(super().__getstate__())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        _pickles.require_known(state)
-        self.__dict__.update(state["fields"], _more=state["more"])
-        if state["booster"] is not None:
-            self._booster = state["booster"]
+        super().__setstate__(_pickles.fields_of(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_booster")

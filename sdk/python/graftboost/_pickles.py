@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-_VERSION = 1
+_KEY, _VERSION = "_graft_pickle_version", 1
 _Class = TypeVar("_Class", bound=type)
 
 
@@ -12,10 +12,13 @@ def public(cls: _Class) -> _Class:
     return cls
 
 
-def versioned(**state: Any) -> dict[str, Any]:
-    return {"version": _VERSION, **state}
+def versioned(state: dict[str, Any]) -> dict[str, Any]:
+    return state | {_KEY: _VERSION}
 
 
-def require_known(state: dict[str, Any]) -> None:
-    if state["version"] > _VERSION:
+def fields_of(state: dict[str, Any]) -> dict[str, Any]:
+    """A subclass's own `__getstate__` may have left the version out."""
+    fields = dict(state)
+    if fields.pop(_KEY, _VERSION) > _VERSION:
         raise ValueError("the model was pickled by a newer release: upgrade graftboost")
+    return fields
