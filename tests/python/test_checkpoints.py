@@ -20,6 +20,11 @@ class CrashAfter(TrainingCallback):
             raise CrashError
 
 
+class StopAfter(CrashAfter):
+    def after_iteration(self, model, epoch, evals_log):
+        return epoch == self.epoch
+
+
 @pytest.mark.filterwarnings("error:the run goes on")
 @pytest.mark.parametrize("more", ["nothing", "early stopping", "a start", "an objective"])
 def test_the_same_call_resumes_to_the_same_bytes(numbers, tmp_path, more):
@@ -81,14 +86,24 @@ def test_a_new_column_is_refused_by_name(table, tmp_path):
 def test_a_run_replaces_no_checkpoint_but_the_one_that_it_goes_on_from(numbers, tmp_path):
     data, path = gb.DMatrix(*numbers), tmp_path / "run.json"
     saving = [Checkpoints(path, 2)]
-    other = gb.train({}, data, 5, callbacks=saving)
+    other = gb.train({}, data, 5)
+    gb.train({}, data, 5, callbacks=[*saving, StopAfter(3)])
     kept = path.read_bytes()
     for start in (None, other):
         with pytest.raises(gb.GraftError, match=r"after round 4 of 5 .* resume=True"):
             gb.train({}, data, 3, xgb_model=start, callbacks=saving)
     assert path.read_bytes() == kept
     gb.train({}, data, 3, xgb_model=path, callbacks=saving)
-    assert gb.Booster(model_file=path).num_boosted_rounds() == 6
+    assert gb.Booster(model_file=path).num_boosted_rounds() == 7
+
+
+@pytest.mark.parametrize("patience", [None, 1])
+def test_a_finished_run_leaves_its_model_and_is_in_no_later_runs_way(numbers, tmp_path, patience):
+    x, y = numbers
+    saving = Checkpoints(tmp_path / "run.json", 2)
+    model = gb.GraftRegressor(n_estimators=30, early_stopping_rounds=patience, callbacks=[saving])
+    model.fit(x, y).fit(x[:500], y[:500])
+    assert gb.Booster(model_file=saving.path).save_raw() == model.get_booster().save_raw()
 
 
 def test_a_parameter_that_is_left_out_stays_with_a_warning(numbers, tmp_path):

@@ -77,7 +77,7 @@ bool Revises(const Arguments& arguments) {
 DataFile ReadToContinue(const Arguments& arguments, const Model& start) {
   const Targets targets = TargetsFor(start, arguments);
   const bool took_all =
-      !arguments.resume.empty() && CourseOf(start).first == 0 && !Revises(arguments);
+      arguments.start.empty() && CourseOf(start).first == 0 && !Revises(arguments);
   return {ReadLabelled(arguments, arguments.subject, start.columns, targets,
                        took_all ? Role::kFeature : Role::kIgnored),
           targets};
@@ -108,7 +108,9 @@ void RequireCategorical(const Model& start, const Arguments& arguments) {
     if (column != start.columns.end() ? column->categorical : std::ranges::count(labels, name) > 0)
       continue;
     throw Error(
-        fmt::format("--categorical {}: the model that is continued has no such categories", name));
+        fmt::format("--categorical {}: the model that is continued has no such categories (to "
+                    "leave the column out, pass --ignore)",
+                    name));
   }
 }
 

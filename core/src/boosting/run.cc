@@ -39,7 +39,7 @@ void RequireNoNewColumn(const std::string& name) {
   if (name.empty()) return;
   Fail(
       "cannot resume another run: that one did not train on the column \"{}\" (leave it out, as "
-      "with --ignore; or start afresh)",
+      "with the command's --ignore; or start afresh)",
       name);
 }
 

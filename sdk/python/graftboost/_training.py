@@ -16,7 +16,7 @@ from ._functions import Functions, Metric, Objective
 from ._matrix import DMatrix, require_matrix, row_numbers
 from ._parameters import Parameters, spelled
 from ._run import Folds, Run, checkpoints_in, fold_name
-from ._team import from_each_rank
+from ._team import from_each_rank, leads
 from .callback import EarlyStopping, EvalsLog, EvaluationMonitor, TrainingCallback
 
 
@@ -78,7 +78,9 @@ def train(
         dataset, held_out = _native.hold_out(dataset, parameters, validation_fraction)
         sets = [("held-out", held_out)]
     with run.started(done), on_a_file():
-        _native.train(learner, dataset, sets, run, path, every, resumes)
+        finished = _native.train(learner, dataset, sets, run, path, every, resumes)
+    if finished and checkpoints and not checkpoints.resume and leads():
+        booster.save_model(path)  # so that the file no longer passes for an unfinished run
     run.doubt_the_direction(booster.num_boosted_rounds() - earlier)
     trained: Booster = run.finish()
     return trained

@@ -107,15 +107,22 @@ void RequireNoOtherRun(const Learner& learner, const std::string& path) {
               " (to go on with it, give resume=True; to replace it, delete it)");
 }
 
-// There are checkpoints if `path` is not empty.
-void Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run,
+// There are checkpoints if `path` is not empty. Returns whether the run finished, and was not
+// stopped at one.
+bool Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run,
            const std::string& path, int64_t every, bool resumes) {
   Schedule schedule = ScheduleOf(run);
   const nb::gil_scoped_release release;
   const Team team = InTeam(learner).host().team;
+  bool finished = true;
   if (!path.empty()) {
     schedule.checkpoint_every = every;
+    schedule.on_round = [&, tell = schedule.on_round](int64_t done, std::span<const Score> scores) {
+      finished = true;
+      tell(done, scores);
+    };
     schedule.on_checkpoint = [&](const Model& checkpoint) {
+      finished = false;
       if (team.rank() == 0) Save(checkpoint, path);
     };
     team.Together([&] {
@@ -125,6 +132,7 @@ void Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::han
     });
   }
   learner.Train(data, sets, schedule, resumes);
+  return finished;
 }
 
 using Rows = Contiguous<int64_t>;
