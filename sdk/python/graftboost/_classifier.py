@@ -15,7 +15,7 @@ from ._arrays import library_of, on_host
 from ._booster import Booster, ModelSource
 from ._estimator import GraftModel, model_of, per_set
 from ._matrix import DMatrix
-from ._native import Output
+from ._native import Outline, Output
 from ._team import from_each_rank
 
 
@@ -116,9 +116,8 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
     def n_classes_(self) -> int:
         return len(self.classes_)
 
-    def _probabilities(self, X: Any, *arguments: Any) -> Any:
+    def _probabilities(self, model: Outline, X: Any, *arguments: Any) -> Any:
         """One for each output of the model."""
-        model = self._outline()
         if model.objective.startswith("reg:"):
             return self._predict(X, Output.prediction, *arguments).clip(0, 1)
         if not (model.gives_class or model.gives_margin):
@@ -139,7 +138,8 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         iteration_range: tuple[int, int] | None = None,
     ) -> Any:
         """For each row, a probability for each of `classes_`, or for each of several labels."""
-        given = self._probabilities(X, validate_features, base_margin, iteration_range)
+        model = self._outline()
+        given = self._probabilities(model, X, validate_features, base_margin, iteration_range)
         xp = library_of(given)
         if len(self.classes_) == 1:
             return xp.ones_like(given[:, None] if given.ndim == 1 else given[:, :1])
@@ -157,8 +157,8 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         """CuPy and PyTorch get their result on their GPU, unless the classes are strings."""
         if output_margin:
             return self._predict(X, Output.margin, validate_features, base_margin, iteration_range)
-        given = self._probabilities(X, validate_features, base_margin, iteration_range)
         model = self._outline()
+        given = self._probabilities(model, X, validate_features, base_margin, iteration_range)
         if len(model.base_scores) > 1 and not model.has_an_output_a_class:  # several labels
             return (given > 0.5) * 1
         places = given.argmax(1) if model.has_an_output_a_class else (given > 0.5) * 1

@@ -93,7 +93,6 @@ class GraftModel(BaseEstimator):  # type: ignore[misc]
     missing: float
     n_estimators: int | None
     validation_fraction: float
-    _booster: Booster  # once it is fitted
 
     def __init__(
         self,
