@@ -23,10 +23,7 @@ void* HostDevice::Allocate(int64_t bytes, int32_t /*memory*/) {
   constexpr int64_t kHugePage = 2 << 20;
   const int64_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
   void* pointer = std::aligned_alloc(alignment, CeilDiv(bytes, alignment) * alignment);
-  if (pointer == nullptr) {
-    throw Error("out of host memory: " + std::to_string(bytes) + " more bytes were needed" +
-                kPagingHint);
-  }
+  if (pointer == nullptr) FailForHostMemory(bytes);
   if (alignment == kHugePage) madvise(pointer, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   return pointer;
 }

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <new>
 #include <vector>
 
 #include "cpu/predict_block.h"
 #include "cpu/predict_vectors.h"
 #include "cpu/predict_walk.h"
+#include "graft/detail/memory_shares.h"
 
 namespace graft::cpu {
 namespace {
@@ -92,10 +92,11 @@ void PredictBlocks(Context context, const FlatForest& forest, const ByteForest& 
                    const Prediction& prediction, const Encode& encode) {
   const Page& page = prediction.page;
   std::vector<hwy::AlignedFreeUniquePtr<uint8_t[]>> scratch(context.threads());
+  const int64_t size = std::ssize(bytes.planes) * kBlockRows + 1;
   context.ParallelBlocks(page.rows, kBlockRows, [&](int64_t begin, int64_t end, int worker) {
     auto& planes = scratch[worker];
-    if (!planes) planes = hwy::AllocateAligned<uint8_t>(bytes.planes.size() * kBlockRows + 1);
-    if (!planes) throw std::bad_alloc();
+    if (!planes) planes = hwy::AllocateAligned<uint8_t>(size);
+    if (!planes) FailForHostMemory(size);
     encode(begin, end, planes.get());
     SumTrees(forest, prediction, begin, end, [&](int32_t tree, float* sums) {
       const ByteTree& layout = bytes.trees[tree];

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <new>
 #include <span>
+
+#include "graft/detail/memory_shares.h"
 
 namespace graft::text {
 
@@ -16,7 +17,7 @@ template <class T>
 class GrowingArray {
  public:
   GrowingArray() {
-    Adopt(mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    Adopt(mmap(nullptr, kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), kPage);
     madvise(data_, bytes_, MADV_HUGEPAGE);
   }
   GrowingArray(const GrowingArray&) = delete;
@@ -26,8 +27,7 @@ class GrowingArray {
   void Resize(int64_t size) {
     if (const size_t needed = size * sizeof(T); needed > bytes_) {
       const size_t bytes = std::min(std::bit_ceil(needed), (needed / kMostSpare + 1) * kMostSpare);
-      Adopt(mremap(data_, bytes_, bytes, MREMAP_MAYMOVE));
-      bytes_ = bytes;
+      Adopt(mremap(data_, bytes_, bytes, MREMAP_MAYMOVE), bytes);
     }
     size_ = size;
   }
@@ -37,16 +37,18 @@ class GrowingArray {
   std::span<T> items() const { return std::span(data_, size_); }
 
  private:
+  static constexpr size_t kPage = 4096;
   static constexpr size_t kMostSpare = 256 << 20;
 
-  void Adopt(void* mapping) {
-    if (mapping == MAP_FAILED) throw std::bad_alloc();
+  void Adopt(void* mapping, size_t bytes) {
+    if (mapping == MAP_FAILED) FailForHostMemory(static_cast<int64_t>(bytes - bytes_));
     data_ = static_cast<T*>(mapping);
+    bytes_ = bytes;
   }
 
   T* data_ = nullptr;
   int64_t size_ = 0;
-  size_t bytes_ = 4096;
+  size_t bytes_ = 0;
 };
 
 }  // namespace graft::text

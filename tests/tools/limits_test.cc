@@ -134,7 +134,7 @@ TEST_F(UnderACap, RunningOutOfMemoryIsAnErrorThatSuggestsPages) {
   for (int column = 0; column < 100; ++column) row += " " + to_string(column) + ":1";
   Shell("yes '" + row + "' | head -n 250000 > data.libsvm");
   const std::string train = "train data.libsvm --model m.json --rounds 1 --threads 1";
-  ExpectError(train, {"out of host memory", "--memory-limit"});
+  ExpectError(train, {"out of host memory", "more bytes were needed", "--memory-limit"});
   Output(train + " --memory-limit 64M");
 
   std::string list = "[";

@@ -23,6 +23,11 @@ inline std::string Mebibytes(int64_t bytes) {
   return std::to_string(CeilDiv(bytes, 1 << 20)) + " MiB";
 }
 
+[[noreturn]] inline void FailForHostMemory(int64_t bytes) {
+  throw Error("out of host memory: " + std::to_string(bytes) + " more bytes were needed" +
+              kPagingHint);
+}
+
 struct MemoryShares {
   // Stands in where pages are asked for with no limit. Nothing is then refused for want of memory.
   static constexpr int64_t kDefaultLimit = int64_t{4} << 30;
