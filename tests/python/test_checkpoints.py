@@ -1,6 +1,8 @@
 """A run that is stopped and resumed ends with the bytes of one that is not."""
 
 import graftboost as gb
+import numpy as np
+import pandas as pd
 import pytest
 from graftboost.callback import Checkpoints, LearningRateScheduler, TrainingCallback
 
@@ -58,6 +60,27 @@ def test_an_estimator_resumes(table, tmp_path):
     with pytest.raises(CrashError):
         fit(saving, CrashAfter(6))
     assert fit(saving, CrashAfter(1)) == fit()
+
+
+@pytest.mark.filterwarnings("ignore:this is a finished model")
+@pytest.mark.parametrize("names", [["cat", "dog", "emu"], [1, 2], ["1", "2"]])
+@pytest.mark.parametrize("stops", [False, True])
+def test_a_classifiers_file_names_its_classes(numbers, tmp_path, command, names, stops):
+    frame = pd.DataFrame(numbers[0], columns=list("abcde"))
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    y = np.array(names)[np.digitize(numbers[1], [30, 50][: len(names) - 1])]
+    path = tmp_path / "run.json"
+
+    def fit(*callbacks):
+        return gb.GraftClassifier(n_estimators=6, callbacks=callbacks).fit(frame, y)
+
+    model = fit(Checkpoints(path), StopAfter(3 if stops else 99))
+    served = command("predict", "data.csv", "--model", path, "--classes").split()[1:]
+    assert np.array(served).astype(y.dtype).tolist() == model.predict(frame).tolist()
+    if not stops:
+        assert gb.Booster(model_file=path).save_raw() == model.get_booster().save_raw()
+    resumed = fit(Checkpoints(path, resume=True), CrashAfter(1))
+    assert resumed.get_booster().save_raw() == fit().get_booster().save_raw()
 
 
 def test_other_data_or_parameters_are_refused(numbers, tmp_path):
@@ -122,20 +145,26 @@ def test_a_path_that_cannot_be_written_is_found_before_the_first_round(numbers, 
         gb.cv({}, gb.DMatrix(*numbers), callbacks=callbacks)
 
 
-def test_a_signal_ends_the_round_and_saves_and_then_takes_its_course(script):
-    source = """
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize("rounds", [4, 99])
+def test_a_signal_ends_the_round_and_saves_and_then_takes_its_course(script, rounds, resume):
+    source = f"""
     import graftboost as gb, os, signal
     class Signal(gb.callback.TrainingCallback):
         def after_iteration(self, model, epoch, evals_log):
-            if epoch == number:
+            if epoch == 3:
                 os.kill(os.getpid(), number)
+    data = gb.DMatrix([[1], [2]], [1, 2])
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
         try:
-            callbacks = [Signal(), gb.callback.Checkpoints("run.json")]
-            gb.train({}, gb.DMatrix([[1], [2]], [1, 2]), 99, callbacks=callbacks)
+            callbacks = [Signal(), gb.callback.Checkpoints("run.json", resume={resume})]
+            gb.train({{}}, data, {rounds}, callbacks=callbacks)
         except KeyboardInterrupt:
-            print(gb.Booster(model_file="run.json").num_boosted_rounds() - number)
+            print(gb.Booster(model_file="run.json").num_boosted_rounds())
+            saving = [gb.callback.Checkpoints("run.json", resume=True)]
+            resumed = gb.train({{}}, data, {rounds}, callbacks=saving)
+            assert resumed.save_raw() == gb.train({{}}, data, {rounds}).save_raw()
             os.remove("run.json")
     """
-    assert script(source) == "1\n1\n"
+    assert script(source) == "4\n4\n"

@@ -30,7 +30,12 @@ TEST_F(Mistakes, OptionsThatWouldDoNothingAreRefused) {
   ExpectError(train_ + "--label y --continue ''", {"--continue", "empty"});
   ExpectError(train_ + "--label y --weight ''", {"--weight", "empty"});
   ExpectError(train_ + "--label y n_estimators=5", {"n_estimators", "--rounds"});
-  ExpectError(train_ + "--continue model.json --categorical x", {"--categorical x", "no such"});
+  const std::string more = train_ + "--continue model.json ";
+  ExpectError(more + "--categorical x", {"--categorical x", "no such", "as numbers"});
+  ExpectError(more + "--categorical e", {"--categorical e", "no such", "pass --ignore"});
+  for (const std::string use : {"--ignore x", "--weight x"}) {
+    ExpectError(more + use, {use, "that column is a feature"});
+  }
   Write("rows.svm", "1 0:1\n2 0:2\n");
   Output("train rows.svm --model model.json");
   ExpectError("eval rows.svm --model model.json --label y", {"no names", "--label"});

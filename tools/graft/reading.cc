@@ -22,11 +22,20 @@
 namespace graft::command {
 namespace {
 
+bool IsFeature(const ColumnUse& use) {
+  return use.role == Role::kNumber || use.role == Role::kCategory;
+}
+
 void AddUse(FileRequest& request, ColumnUse use, const char* option) {
   if (use.name.empty()) return;
   if (const auto earlier = std::ranges::find(request.uses, use.name, &ColumnUse::name);
       earlier != request.uses.end()) {
     if (earlier->role == Role::kIgnored && use.role == Role::kIgnored) return;
+    if (IsFeature(*earlier)) {
+      throw Error(fmt::format(
+          "{} {}: that column is a feature (a model keeps the features that it first trained on)",
+          option, use.name));
+    }
     throw Error(fmt::format("{} {}: that column already has another use{}", option, use.name,
                             use.role == Role::kUpperBound
                                 ? " (for exact times, give --label and objective=survival:aft)"
@@ -51,7 +60,7 @@ void ExpectOnlySome(std::vector<ColumnUse>& uses, int rank) {
   const std::string prefix = fmt::format("{}.", rank);
   std::vector<ColumnUse> plain;
   for (ColumnUse& use : uses) {
-    const bool is_feature = use.role == Role::kNumber || use.role == Role::kCategory;
+    const bool is_feature = IsFeature(use);
     use.optional |= rank > 0 || is_feature || use.role == Role::kIgnored;
     if (!is_feature || !use.name.starts_with(prefix)) continue;
     const std::string name = use.name.substr(prefix.size());

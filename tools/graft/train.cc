@@ -76,8 +76,7 @@ bool Revises(const Arguments& arguments) {
 // A run that began with no model took every column, so resuming it must see any that is new.
 DataFile ReadToContinue(const Arguments& arguments, const Model& start) {
   const Targets targets = TargetsFor(start, arguments);
-  const bool took_all =
-      arguments.start.empty() && CourseOf(start).first == 0 && !Revises(arguments);
+  const bool took_all = arguments.start.empty() && BeganAfresh(CourseOf(start), Revises(arguments));
   return {ReadLabelled(arguments, arguments.subject, start.columns, targets,
                        took_all ? Role::kFeature : Role::kIgnored),
           targets};
@@ -105,12 +104,12 @@ void RequireCategorical(const Model& start, const Arguments& arguments) {
   const std::vector<std::string> labels = Recall(start).labels;
   for (const std::string& name : arguments.categorical) {
     const auto column = std::ranges::find(start.columns, name, &Column::name);
-    if (column != start.columns.end() ? column->categorical : std::ranges::count(labels, name) > 0)
-      continue;
-    throw Error(
-        fmt::format("--categorical {}: the model that is continued has no such categories (to "
-                    "leave the column out, pass --ignore)",
-                    name));
+    const bool is_feature = column != start.columns.end();
+    if (is_feature ? column->categorical : std::ranges::count(labels, name) > 0) continue;
+    throw Error(fmt::format(
+        "--categorical {}: the model that is continued has no such categories ({})", name,
+        is_feature ? "it takes that column as numbers: to change that, train afresh"
+                   : "to leave the column out, pass --ignore"));
   }
 }
 
@@ -166,18 +165,15 @@ void Train(const Arguments& arguments) {
 
   Progress progress(schedule.rounds);
   int64_t done = 0;
-  std::optional<int64_t> stopped_at;  // A checkpoint that no round follows ends an unfinished run.
-  schedule.on_round = [&](int64_t rounds, auto scores) {
-    stopped_at.reset();
-    progress.Advance(done = rounds, scores);
-  };
+  schedule.on_round = [&](int64_t rounds, auto scores) { progress.Advance(done = rounds, scores); };
   std::string checkpoint_path;
   schedule.on_checkpoint = [&](Model checkpoint) {
-    stopped_at = CourseOf(checkpoint).done;
     if (!saves) return;
-    checkpoint_path = CheckpointPath(arguments, *stopped_at);
+    checkpoint_path = CheckpointPath(arguments, CourseOf(checkpoint).done);
     save(checkpoint, checkpoint_path);
   };
+  std::optional<int64_t> stopped_at;
+  TrackStop(schedule, stopped_at);
   DeferSignals();
   Model model = resumes ? booster.Resume(schedule) : booster.Train(schedule);
   progress.Finish();

@@ -8,6 +8,7 @@
 #include "boosting/run_schedule.h"
 #include "graft/detail/fail.h"
 #include "graft/internal/agreement.h"
+#include "graft/internal/resuming.h"
 #include "graft/internal/rounds.h"
 
 namespace graft {
@@ -95,12 +96,12 @@ Model Run::Resume(const Schedule& schedule) {
   if (schedule.rounds < note.course.done) {
     Fail("cannot resume to {} rounds in all, since {} are done", schedule.rounds, note.course.done);
   }
-  const bool lent_by_a_model = note.course.first > 0 || trainer_.revised();
-  if (!lent_by_a_model) RequireNoNewColumn(trainer_.data().unused_column());
+  const bool afresh = BeganAfresh(note.course, trainer_.revised().has_value());
+  if (afresh) RequireNoNewColumn(trainer_.data().unused_column());
   if (!finished) RequireSameIdentity(note.identity, IdentityOf(schedule));
   TakeUpParameters(note.parameters, start.parameters);
   if (finished) RequireOfThisRun(schedule.own);
-  if (!lent_by_a_model) WarnOfThoseLeftOut(note.parameters);
+  if (afresh) WarnOfThoseLeftOut(note.parameters);
 
   trainer_.SkipRevising(note.course.done);
   first_ = note.course.first;

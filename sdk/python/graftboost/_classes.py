@@ -31,18 +31,31 @@ def _values(classes: NDArray[Any]) -> list[Any]:
     return [value.decode() if isinstance(value, bytes) else value for value in classes.tolist()]
 
 
+def names_of(classes: NDArray[Any]) -> list[str]:
+    """For the model. Labels that count from 0 need none."""
+    values = _values(classes)
+    plain = len(values) <= 1 or values == list(range(len(values)))
+    return [] if plain else [spelled(value) for value in values]
+
+
 def set_aside(booster: Booster, classes: NDArray[Any]) -> None:
-    """For training, in which the core sees only numbers from 0. A checkpoint still recalls them."""
+    """For training, in which the core sees only numbers from 0. `train` gives them back."""
     if booster._learner.has_model():
         booster._learner.set_classes([])
     booster.set_attr(**{_EXACT: json.dumps(_values(classes))})
 
 
+def aside(booster: Booster) -> NDArray[Any] | None:
+    """Those that are set aside, if any are."""
+    if booster.attr(_EXACT) is None or (booster._learner.has_model() and booster.classes):
+        return None
+    return recall(booster)
+
+
 def remember(booster: Booster, classes: NDArray[Any]) -> None:
     values = _values(classes)
     booster.set_attr(**{_EXACT: None})
-    if len(values) > 1 and values != list(range(len(values))):
-        booster._learner.set_classes([spelled(value) for value in values])
+    booster._learner.set_classes(names_of(classes))
     if recall(booster).tolist() != values or classes.dtype.kind == "b":
         booster.set_attr(**{_EXACT: json.dumps(values)})
 

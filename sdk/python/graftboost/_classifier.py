@@ -87,10 +87,7 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         changes: dict[str, Any] = {"objective": objective}
         if len(classes) > 2 or objective.startswith("multi:"):
             changes["num_class"] = max(len(classes), 2)
-        booster = self._fit(dtrain, evals, verbose, start, feature_weights, **changes)
-        if labels.ndim == 1:
-            _classes.remember(booster, classes)
-        self._adopt(booster)
+        self._adopt(self._fit(dtrain, evals, verbose, start, feature_weights, **changes))
         if labels.ndim == 1:
             self.classes_ = classes
         return self

@@ -179,6 +179,7 @@ def train(
     path: str,
     every: int,
     resumes: bool,
+    classes: Sequence[str],
     /,
 ) -> bool: ...
 def load_checkpoint(learner: Learner, path: str, /) -> int: ...

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _native
+from . import _classes, _native
 from ._booster import Booster, ModelSource
 from ._calls import on_a_file, relayed, warn
 from ._functions import Functions, Metric, Objective
@@ -51,7 +51,11 @@ def train(
     )
     booster = Booster(params, model_file=xgb_model)
     earlier = booster.num_boosted_rounds()
+    classes = _classes.aside(booster)
+    names = [] if classes is None else _classes.names_of(classes)
     done = _native.load_checkpoint(booster._learner, path) if resumes else 0
+    if resumes and classes is not None:
+        _classes.set_aside(booster, classes)
     learner = booster._learner
     dataset = booster._train_on(dtrain)
     known = [dtrain, *(require_matrix(data, "each of evals") for data, _ in evals or ())]
@@ -78,9 +82,17 @@ def train(
         dataset, held_out = _native.hold_out(dataset, parameters, validation_fraction)
         sets = [("held-out", held_out)]
     with run.started(done), on_a_file():
-        finished = _native.train(learner, dataset, sets, run, path, every, resumes)
-    if finished and checkpoints and not checkpoints.resume and leads():
-        booster.save_model(path)  # so that the file no longer passes for an unfinished run
+        finished = _native.train(learner, dataset, sets, run, path, every, resumes, names)
+        if classes is not None:
+            _classes.remember(booster, classes)
+        # No checkpoint follows the last round, and a signal that came in it will end this call.
+        if (
+            finished
+            and checkpoints
+            and leads()
+            and (run.is_interrupted() or not checkpoints.resume)
+        ):
+            booster.save_model(path)
     run.doubt_the_direction(booster.num_boosted_rounds() - earlier)
     trained: Booster = run.finish()
     return trained

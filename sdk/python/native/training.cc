@@ -107,24 +107,22 @@ void RequireNoOtherRun(const Learner& learner, const std::string& path) {
               " (to go on with it, give resume=True; to replace it, delete it)");
 }
 
-// There are checkpoints if `path` is not empty. Returns whether the run finished, and was not
-// stopped at one.
+// There are checkpoints if `path` is not empty. They get any `classes` for their names. Returns
+// whether the run finished, and was not stopped at one.
 bool Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run,
-           const std::string& path, int64_t every, bool resumes) {
+           const std::string& path, int64_t every, bool resumes,
+           const std::vector<std::string>& classes) {
   Schedule schedule = ScheduleOf(run);
   const nb::gil_scoped_release release;
   const Team team = InTeam(learner).host().team;
-  bool finished = true;
+  std::optional<int64_t> stopped_at;
   if (!path.empty()) {
     schedule.checkpoint_every = every;
-    schedule.on_round = [&, tell = schedule.on_round](int64_t done, std::span<const Score> scores) {
-      finished = true;
-      tell(done, scores);
-    };
-    schedule.on_checkpoint = [&](const Model& checkpoint) {
-      finished = false;
+    schedule.on_checkpoint = [&](Model checkpoint) {
+      if (!classes.empty()) checkpoint.classes = classes;
       if (team.rank() == 0) Save(checkpoint, path);
     };
+    TrackStop(schedule, stopped_at);
     team.Together([&] {
       if (team.rank() > 0) return;
       AtomicFile::Probe(path, path + ": cannot save a checkpoint");
@@ -132,7 +130,7 @@ bool Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::han
     });
   }
   learner.Train(data, sets, schedule, resumes);
-  return finished;
+  return !stopped_at;
 }
 
 using Rows = Contiguous<int64_t>;

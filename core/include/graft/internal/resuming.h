@@ -1,10 +1,11 @@
-// What the command and Python share, of the files that hold checkpoints.
+// What the command and Python share, of checkpoints and the files that hold them.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "graft/internal/atomic_file.h"
 #include "graft/schedule.h"
@@ -20,6 +21,24 @@ inline std::optional<Course> UnfinishedRunIn(const std::string& path) {
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+// Whether a run chose its own columns and parameters, and was lent none by a model.
+inline bool BeganAfresh(const Course& course, bool revises) {
+  return course.first == 0 && !revises;
+}
+
+// Wraps on_round and on_checkpoint, so that after the run `stopped_at` holds the rounds done if it
+// is unfinished. That is so if no round followed its last checkpoint.
+inline void TrackStop(Schedule& schedule, std::optional<int64_t>& stopped_at) {
+  schedule.on_round = [&, tell = schedule.on_round](int64_t done, std::span<const Score> scores) {
+    stopped_at.reset();
+    tell(done, scores);
+  };
+  schedule.on_checkpoint = [&, save = schedule.on_checkpoint](Model checkpoint) {
+    stopped_at = CourseOf(checkpoint).done;
+    save(std::move(checkpoint));
+  };
 }
 
 // Rank 0 alone saves checkpoints, and the others may have disks of their own.
