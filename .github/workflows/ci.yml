@@ -19,12 +19,10 @@ jobs:
       - name: Install git and nvcc
         run: |
           apt-get update
-          apt-get install --yes --no-install-recommends ca-certificates curl git
-          curl --fail --remote-name https://developer.download.nvidia.com/compute/cuda/repos/debian12/x86_64/cuda-keyring_1.1-1_all.deb
-          dpkg --install cuda-keyring_1.1-1_all.deb
-          apt-get update
-          apt-get install --yes --no-install-recommends cuda-nvcc-13-0 cuda-cudart-dev-13-0
-          echo /usr/local/cuda-13.0/bin >>"$GITHUB_PATH"
+          apt-get install --yes --no-install-recommends ca-certificates git python3-pip
+          pip install --target /opt/cuda 'cuda-toolkit[nvcc,nvvm,crt,cudart,cccl]==13.0.*'
+          ln --symbolic lib /opt/cuda/nvidia/cu13/lib64    # where nvcc looks
+          echo /opt/cuda/nvidia/cu13/bin >>"$GITHUB_PATH"
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
       - uses: actions/cache@v4
