@@ -47,6 +47,20 @@ def test_the_same_call_resumes_to_the_same_bytes(numbers, tmp_path, more):
         train(saving, CrashAfter(7))
     assert gb.Booster(model_file=saving.path).num_boosted_rounds() in (5, 10)
     assert train(saving, CrashAfter(1)) == train()
+    assert train(saving, CrashAfter(11)) == train()  # No round is left to do.
+
+
+def test_a_finished_revision_resumes(numbers, tmp_path):
+    x, y = numbers
+    start = gb.train({}, gb.DMatrix(x, y), 4)
+
+    def revise(*callbacks):
+        params = {"process_type": "update", "updater": "refresh"}
+        return gb.train(params, gb.DMatrix(x, -y), 4, xgb_model=start, callbacks=callbacks)
+
+    saving = Checkpoints(tmp_path / "run.json", resume=True)
+    revise(saving)
+    assert revise(saving, CrashAfter(3)).save_raw() == revise().save_raw()
 
 
 def test_an_estimator_resumes(table, tmp_path):
@@ -81,6 +95,15 @@ def test_a_classifiers_file_names_its_classes(numbers, tmp_path, command, names,
         assert gb.Booster(model_file=path).save_raw() == model.get_booster().save_raw()
     resumed = fit(Checkpoints(path, resume=True), CrashAfter(1))
     assert resumed.get_booster().save_raw() == fit().get_booster().save_raw()
+
+
+def test_other_classes_are_refused(numbers, tmp_path):
+    x, y = numbers
+    saving = Checkpoints(tmp_path / "run.json", resume=True)
+    model = gb.GraftClassifier(n_estimators=2, callbacks=[saving])
+    model.fit(x, np.where(y > 40, "y", "n"))
+    with pytest.raises(gb.GraftError, match=r"were \['n', 'y'\], and are now \['p', 'q'\]"):
+        model.fit(x, np.where(y > 40, "q", "p"))
 
 
 def test_other_data_or_parameters_are_refused(numbers, tmp_path):

@@ -81,9 +81,10 @@ def test_a_run_resumes_where_only_rank_zero_has_its_checkpoint(tmp_path):
                 self.epochs.append(epoch)
         with gb.Team():
             data = gb.DMatrix(frame[own], y[own])
-            first = gb.train({{}}, data, 5, callbacks=saving)
+            whole = gb.train({{}}, data, 5)
+            gb.train({{}}, data, 4, callbacks=saving)
             again = gb.train({{}}, data, 5, callbacks=[*saving, Count()])
-        assert (again.save_raw(), Count.epochs) == (first.save_raw(), [4])
+        assert (again.save_raw(), Count.epochs) == (whole.save_raw(), [4])
     """)
 
 

@@ -65,6 +65,23 @@ TEST_P(Resuming, GivesTheUnbrokenRunsBytesUnderAnyParametersAndLayout) {
   }
 }
 
+TEST_P(Resuming, HasNothingLeftToDoAfterACheckpointAtTheEnd) {
+  valid_ = Mixed(200, 5);
+  const std::string settings = "max_depth=6 eta=1 rate_drop=0.2";
+  for (const int64_t patience : {0, 2}) {
+    Schedule schedule = Rounds(30);
+    schedule.early_stop = patience;
+    Model checkpoint;
+    schedule.on_checkpoint = [&](Model given) { checkpoint = std::move(given); };
+    schedule.checkpoint_at_end = true;
+    const Model whole = Begin(settings, schedule, -1);
+    EXPECT_EQ(CourseOf(checkpoint).done, whole.rounds() + patience);
+
+    schedule.on_round = [](int64_t done, auto) { ADD_FAILURE() << "did round " << done; };
+    EXPECT_TRUE(SameFile(Resume(Model(checkpoint), settings, schedule), whole));
+  }
+}
+
 TEST_P(Resuming, TakesUpSamplingDropoutAndPositionBiases) {
   table_ = Queries(400);
   for (const std::string more :
@@ -235,10 +252,10 @@ TEST(Checkpoints, KnowTheModelThatTheirRunContinuedOrRevised) {
        {std::pair{"", 6}, {"process_type=update updater=prune", 2}}) {
     Booster booster(data, Parse(settings), start);
     const Model checkpoint = StopAfter(stop, booster, Rounds(9));
-    EXPECT_NO_THROW(RequireContinues(checkpoint, start));
-    EXPECT_THAT([&] { RequireContinues(checkpoint, trained("seed=1", 3)); },
+    EXPECT_NO_THROW(RequireContinues(checkpoint, start, {}));
+    EXPECT_THAT([&] { RequireContinues(checkpoint, trained("seed=1", 3), {}); },
                 FailsWith("began with 4 rounds", "has 3"));
-    EXPECT_THAT([&] { RequireContinues(checkpoint, trained("seed=2", 4)); },
+    EXPECT_THAT([&] { RequireContinues(checkpoint, trained("seed=2", 4), {}); },
                 FailsWith("other trees"));
   }
 }

@@ -32,9 +32,10 @@ void AddUse(FileRequest& request, ColumnUse use, const char* option) {
       earlier != request.uses.end()) {
     if (earlier->role == Role::kIgnored && use.role == Role::kIgnored) return;
     if (IsFeature(*earlier)) {
-      throw Error(fmt::format(
-          "{} {}: that column is a feature (a model keeps the features that it first trained on)",
-          option, use.name));
+      throw Error(
+          fmt::format("{} {}: that column is a feature (the model's, or one named by "
+                      "--categorical), so it can have no other use",
+                      option, use.name));
     }
     throw Error(fmt::format("{} {}: that column already has another use{}", option, use.name,
                             use.role == Role::kUpperBound

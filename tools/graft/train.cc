@@ -69,14 +69,11 @@ void HoldOutShare(const Arguments& arguments, const std::optional<Model>& start,
   sets.validation.emplace_back("held-out", all.Part(held));
 }
 
-bool Revises(const Arguments& arguments) {
-  return ValueOf(arguments.parameters, "process_type") == "update";
-}
-
 // A run that began with no model took every column, so resuming it must see any that is new.
 DataFile ReadToContinue(const Arguments& arguments, const Model& start) {
   const Targets targets = TargetsFor(start, arguments);
-  const bool took_all = arguments.start.empty() && BeganAfresh(CourseOf(start), Revises(arguments));
+  const bool took_all =
+      arguments.start.empty() && BeganAfresh(CourseOf(start), Revises(arguments.parameters));
   return {ReadLabelled(arguments, arguments.subject, start.columns, targets,
                        took_all ? Role::kFeature : Role::kIgnored),
           targets};
@@ -115,7 +112,7 @@ void RequireCategorical(const Model& start, const Arguments& arguments) {
 
 int64_t LastRound(const Arguments& arguments, const std::optional<Model>& start) {
   if (!arguments.resume.empty() && start && !arguments.rounds) return CourseOf(*start).last;
-  if (start && Revises(arguments)) {
+  if (start && Revises(arguments.parameters)) {
     return std::min(arguments.rounds.value_or(start->rounds()), start->rounds());
   }
   int64_t first = 0;
@@ -137,7 +134,9 @@ void Train(const Arguments& arguments) {
     start = resumes ? LoadOnRankZero(arguments.host.team, arguments.resume)
                     : LoadModel(arguments.start);
     RequireCategorical(*start, arguments);
-    if (resumes && !arguments.start.empty()) RequireContinues(*start, LoadModel(arguments.start));
+    if (resumes && !arguments.start.empty()) {
+      RequireContinues(*start, LoadModel(arguments.start), arguments.parameters);
+    }
   }
   Sets sets = ReadSets(arguments, start);
 

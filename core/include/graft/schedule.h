@@ -56,6 +56,7 @@ struct Schedule {
   // the last. That is a model with every round so far, from which Booster::Resume goes on.
   std::function<void(Model checkpoint)> on_checkpoint = {};
   int64_t checkpoint_every = 0;
+  bool checkpoint_at_end = false;  // after the last too, so that resuming has nothing left to do
 };
 
 // How far a run has come, in a model's rounds.

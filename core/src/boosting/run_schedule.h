@@ -22,9 +22,13 @@ inline void CheckSchedule(const Schedule& schedule, const Team& team) {
     Fail("checkpoints every {} rounds: give a positive count, and on_checkpoint",
          schedule.checkpoint_every);
   }
+  if (schedule.checkpoint_at_end && !schedule.on_checkpoint) {
+    Fail("a checkpoint at the end needs on_checkpoint");
+  }
   RequireSameOnAll(team,
                    {{"checkpoint-every",
                      schedule.on_checkpoint ? fmt::to_string(schedule.checkpoint_every) : "none"},
+                    {"checkpoint_at_end", fmt::to_string(schedule.checkpoint_at_end)},
                     {"rounds", fmt::to_string(schedule.rounds)},
                     {"early-stop", fmt::to_string(schedule.early_stop)}});
 }
@@ -45,7 +49,8 @@ struct Steps {
 // Goes from `first` rounds to `last`.
 inline void RunSchedule(const Schedule& schedule, const Team& team, int64_t first, int64_t last,
                         EarlyStopping& stopping, const Steps& steps) {
-  for (int64_t done = first; done < last && !stopping.ShouldStop(done);) {
+  int64_t done = first;
+  while (done < last && !stopping.ShouldStop(done)) {
     const bool asks = schedule.before_round && !schedule.stop.stop_requested();
     const Parameters changes = asks ? schedule.before_round(done) : Parameters();
     const bool stops = IsStopRequested(schedule, team);
@@ -63,6 +68,7 @@ inline void RunSchedule(const Schedule& schedule, const Team& team, int64_t firs
     stopping.Observe(++done, scores);
     if (schedule.on_round) schedule.on_round(done, scores);
   }
+  if (schedule.checkpoint_at_end && done > first) schedule.on_checkpoint(steps.checkpoint());
 }
 
 }  // namespace graft

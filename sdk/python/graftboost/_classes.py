@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ._arrays import spelled
 from ._booster import Booster
+from ._native import GraftError
 
 _EXACT = "graft.python_classes"  # for those that their names do not give back, as "1" or True
 
@@ -39,17 +40,18 @@ def names_of(classes: NDArray[Any]) -> list[str]:
 
 
 def set_aside(booster: Booster, classes: NDArray[Any]) -> None:
-    """For training, in which the core sees only numbers from 0. `train` gives them back."""
+    """For training, in which the core sees only numbers from 0."""
     if booster._learner.has_model():
         booster._learner.set_classes([])
     booster.set_attr(**{_EXACT: json.dumps(_values(classes))})
 
 
-def aside(booster: Booster) -> NDArray[Any] | None:
-    """Those that are set aside, if any are."""
-    if booster.attr(_EXACT) is None or (booster._learner.has_model() and booster.classes):
-        return None
-    return recall(booster)
+def require_same(checkpoint: Booster, classes: NDArray[Any]) -> None:
+    if (checkpoint.classes or []) != names_of(classes):
+        raise GraftError(
+            f"cannot resume another run: its classes were {recall(checkpoint).tolist()}, and are "
+            f"now {_values(classes)}"
+        )
 
 
 def remember(booster: Booster, classes: NDArray[Any]) -> None:

@@ -70,8 +70,7 @@ class GraftClassifier(ClassifierMixin, GraftModel):  # type: ignore[misc]
         classes = self._classes_of(labels)
         start = Booster(model_file=None if xgb_model is None else model_of(xgb_model))
         if labels.ndim == 1:
-            classes = classes if xgb_model is None else _classes.recall(start)
-            _classes.set_aside(start, classes)
+            classes = dtrain._coded = classes if xgb_model is None else _classes.recall(start)
         dtrain.set_label(_classes.encode(labels, classes))
 
         evals = []

@@ -34,6 +34,7 @@ class DMatrix:
 
     _dataset: _native.Dataset
     _device = ""  # of the features, if that is a GPU
+    _coded: NDArray[Any] | None = None  # a classifier's classes, whose places the labels are
     _weights_are_out = False  # whether they were read by other than an objective or a metric
 
     @relayed

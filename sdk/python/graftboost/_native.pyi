@@ -178,6 +178,7 @@ def train(
     run: Run,
     path: str,
     every: int,
+    at_end: bool,
     resumes: bool,
     classes: Sequence[str],
     /,

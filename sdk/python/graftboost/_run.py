@@ -58,7 +58,7 @@ class Run:
         self._log = log
         self._epoch = 0
         self._first_epoch = 0
-        self.is_interrupted: Callable[[], bool] = bool
+        self._is_interrupted: Callable[[], bool] = bool
         self._datasets = [matrix._dataset for matrix in functions.known]
         for callback in self._callbacks:
             if not isinstance(callback, TrainingCallback):
@@ -82,7 +82,7 @@ class Run:
         self._epoch = self._first_epoch = first_epoch
         with ExitStack() as stack:
             if checkpoints_in(self._callbacks):
-                self.is_interrupted = stack.enter_context(deferred_signals())
+                self._is_interrupted = stack.enter_context(deferred_signals())
             for bar in self._bars:
                 bar._open(self.rounds - first_epoch)
                 stack.callback(bar._close)
@@ -120,7 +120,7 @@ class Run:
         changes: list[tuple[str, str]] = []
         if isinstance(self._model, Folds):
             changes, self._model.changes = list(dict(self._model.changes).items()), []
-        return any(stops) or self.is_interrupted(), changes
+        return any(stops) or self._is_interrupted(), changes
 
     def after_round(self, scores: "_native.Scores") -> bool:
         """Whether to stop."""

@@ -46,18 +46,19 @@ def train(
     """
     checkpoints = checkpoints_in(callbacks)
     path, every = (os.fspath(checkpoints.path), checkpoints.every) if checkpoints else ("", 0)
-    resumes = (
-        checkpoints is not None and checkpoints.resume and from_each_rank(Path(path).exists())[0]
-    )
+    may_resume = checkpoints is not None and checkpoints.resume
+    resumes = may_resume and from_each_rank(Path(path).exists())[0]
     booster = Booster(params, model_file=xgb_model)
     earlier = booster.num_boosted_rounds()
-    classes = _classes.aside(booster)
-    names = [] if classes is None else _classes.names_of(classes)
     done = _native.load_checkpoint(booster._learner, path) if resumes else 0
-    if resumes and classes is not None:
-        _classes.set_aside(booster, classes)
     learner = booster._learner
     dataset = booster._train_on(dtrain)
+    classes, names = dtrain._coded, []
+    if classes is not None:
+        if resumes:
+            _classes.require_same(booster, classes)
+        _classes.set_aside(booster, classes)
+        names = _classes.names_of(classes)
     known = [dtrain, *(require_matrix(data, "each of evals") for data, _ in evals or ())]
     sets = [(name, data._dataset) for data, name in evals or ()]
     if len(dict(sets)) < len(sets):
@@ -82,17 +83,13 @@ def train(
         dataset, held_out = _native.hold_out(dataset, parameters, validation_fraction)
         sets = [("held-out", held_out)]
     with run.started(done), on_a_file():
-        finished = _native.train(learner, dataset, sets, run, path, every, resumes, names)
+        finished = _native.train(
+            learner, dataset, sets, run, path, every, may_resume, resumes, names
+        )
         if classes is not None:
             _classes.remember(booster, classes)
-        # No checkpoint follows the last round, and a signal that came in it will end this call.
-        if (
-            finished
-            and checkpoints
-            and leads()
-            and (run.is_interrupted() or not checkpoints.resume)
-        ):
-            booster.save_model(path)
+        if path and finished and not may_resume and leads():
+            booster.save_model(path)  # before a signal that is put off takes its course
     run.doubt_the_direction(booster.num_boosted_rounds() - earlier)
     trained: Booster = run.finish()
     return trained

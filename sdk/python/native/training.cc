@@ -91,7 +91,7 @@ int64_t LoadCheckpoint(Learner& learner, const std::string& path) {
   const Team team = InTeam(learner).host().team;
   Model checkpoint;
   team.Together([&] { checkpoint = LoadOnRankZero(team, path); });
-  if (learner.has_model()) RequireContinues(checkpoint, learner.Snapshot());
+  if (learner.has_model()) RequireContinues(checkpoint, learner.Snapshot(), learner.parameters());
   const Course course = CourseOf(checkpoint);
   learner.Load(std::move(checkpoint));
   return course.done - course.first;
@@ -108,9 +108,9 @@ void RequireNoOtherRun(const Learner& learner, const std::string& path) {
 }
 
 // There are checkpoints if `path` is not empty. They get any `classes` for their names. Returns
-// whether the run finished, and was not stopped at one.
+// whether the run went past the last of them.
 bool Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::handle run,
-           const std::string& path, int64_t every, bool resumes,
+           const std::string& path, int64_t every, bool at_end, bool resumes,
            const std::vector<std::string>& classes) {
   Schedule schedule = ScheduleOf(run);
   const nb::gil_scoped_release release;
@@ -118,6 +118,7 @@ bool Train(Learner& learner, const Dataset& data, const NamedSets& sets, nb::han
   std::optional<int64_t> stopped_at;
   if (!path.empty()) {
     schedule.checkpoint_every = every;
+    schedule.checkpoint_at_end = at_end;
     schedule.on_checkpoint = [&](Model checkpoint) {
       if (!classes.empty()) checkpoint.classes = classes;
       if (team.rank() == 0) Save(checkpoint, path);

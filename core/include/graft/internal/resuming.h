@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "graft/internal/atomic_file.h"
+#include "graft/internal/lists.h"
 #include "graft/schedule.h"
 #include "graft/team.h"
 
@@ -23,13 +24,17 @@ inline std::optional<Course> UnfinishedRunIn(const std::string& path) {
   }
 }
 
+inline bool Revises(const Parameters& parameters) {
+  return ValueOf(parameters, "process_type") == "update";
+}
+
 // Whether a run chose its own columns and parameters, and was lent none by a model.
 inline bool BeganAfresh(const Course& course, bool revises) {
   return course.first == 0 && !revises;
 }
 
 // Wraps on_round and on_checkpoint, so that after the run `stopped_at` holds the rounds done if it
-// is unfinished. That is so if no round followed its last checkpoint.
+// ended at a checkpoint: one that no round followed.
 inline void TrackStop(Schedule& schedule, std::optional<int64_t>& stopped_at) {
   schedule.on_round = [&, tell = schedule.on_round](int64_t done, std::span<const Score> scores) {
     stopped_at.reset();
@@ -48,7 +53,8 @@ inline Model LoadOnRankZero(const Team& team, const std::string& path) {
 }
 
 // For a caller who names both a file to resume and the model that its run went on from.
-inline void RequireContinues(const Model& checkpoint, const Model& start) {
+inline void RequireContinues(const Model& checkpoint, const Model& start,
+                             const Parameters& parameters) {
   if (checkpoint.checkpoint.empty()) {
     throw Error(
         "cannot resume: this is no checkpoint, so the run that was to continue the model has "
@@ -58,7 +64,7 @@ inline void RequireContinues(const Model& checkpoint, const Model& start) {
   if (start.checkpoint == checkpoint.checkpoint) return;
   const Course course = CourseOf(checkpoint);
   // A run that revises holds all the model's rounds, and has not yet touched those after its own.
-  const bool revises = course.done < checkpoint.rounds();
+  const bool revises = Revises(parameters) || course.done < checkpoint.rounds();
   const int64_t rounds = revises ? checkpoint.rounds() : course.first;
   if (start.rounds() != rounds) {
     throw Error("cannot resume another run: it began with " + std::to_string(rounds) +
