@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "graft/detail/fail.h"
+#include "graft/detail/roles.h"
 
 namespace graft::paged {
 namespace {
@@ -122,7 +123,7 @@ void CheckUses(const MatrixRequest& request, const MatrixInfo& info) {
     if (const std::string_view lacking = Lacking(role, info); !lacking.empty()) {
       refuse(fmt::format("it has no {} to stand for \"{}\"", lacking, name));
     }
-    const bool feature = role == Role::kFeature || role == Role::kNumber || role == Role::kCategory;
+    const bool feature = IsFeature(role);
     if (feature && !named.empty()) refuse(fmt::format("no feature is named \"{}\"", name));
   }
 }

@@ -3,13 +3,11 @@
 
 #include <string_view>
 
+#include "graft/detail/roles.h"
 #include "graft/dmatrix.h"
 
 namespace graft::text {
 
-constexpr bool IsFeature(Role role) {
-  return role == Role::kFeature || role == Role::kNumber || role == Role::kCategory;
-}
 constexpr bool IsLabel(Role role) { return role == Role::kLabel || role == Role::kClass; }
 constexpr bool IsBound(Role role) { return role == Role::kLowerBound || role == Role::kUpperBound; }
 

@@ -13,6 +13,7 @@
 #include "declared.h"
 #include "graft/batches.h"
 #include "graft/binary.h"
+#include "graft/detail/roles.h"
 #include "graft/internal/parameter_names.h"
 #include "graft/internal/silent.h"
 #include "graft/internal/uri.h"
@@ -22,16 +23,12 @@
 namespace graft::command {
 namespace {
 
-bool IsFeature(const ColumnUse& use) {
-  return use.role == Role::kNumber || use.role == Role::kCategory;
-}
-
 void AddUse(FileRequest& request, ColumnUse use, const char* option) {
   if (use.name.empty()) return;
   if (const auto earlier = std::ranges::find(request.uses, use.name, &ColumnUse::name);
       earlier != request.uses.end()) {
     if (earlier->role == Role::kIgnored && use.role == Role::kIgnored) return;
-    if (IsFeature(*earlier)) {
+    if (IsFeature(earlier->role)) {
       throw Error(
           fmt::format("{} {}: that column is a feature (the model's, or one named by "
                       "--categorical), so it can have no other use",
@@ -61,7 +58,7 @@ void ExpectOnlySome(std::vector<ColumnUse>& uses, int rank) {
   const std::string prefix = fmt::format("{}.", rank);
   std::vector<ColumnUse> plain;
   for (ColumnUse& use : uses) {
-    const bool is_feature = IsFeature(use);
+    const bool is_feature = IsFeature(use.role);
     use.optional |= rank > 0 || is_feature || use.role == Role::kIgnored;
     if (!is_feature || !use.name.starts_with(prefix)) continue;
     const std::string name = use.name.substr(prefix.size());
