@@ -65,7 +65,8 @@ class Checkpoints(TrainingCallback):
 
     With `resume`, the same call goes on from that file if it is there, to the uninterrupted run's
     model. It refuses other data or parameters. Any that the call leaves out stay as they were.
-    Without it, the file may not hold another run's checkpoint, and ends as the finished model.
+    The file ends as a checkpoint of the whole run. Without `resume`, it may not hold another run's
+    checkpoint, and ends as the finished model.
     """
 
     path: str | os.PathLike[str]
